@@ -16,17 +16,18 @@ from linefit.core.line import column
 from linefit.core.moments import moments
 from linefit.core.options import as_number, check_choice
 from linefit.core.printing import HypothesisTest, Printable, Report, method_note, written_p
-from linefit.core.samples import Points, Samples, plain
+from linefit.core.samples import Samples, plain
 from linefit.core.types import Floats, NanPolicy, Numbers
 from linefit.estimators.registry import METHODS
-from linefit.fits.fitting import checked_problem, fit_line
+from linefit.fits.fitting import BARS, checked_problem, fit_line
 from linefit.fits.line_fit import LineFit
-from linefit.intervals.group_tests import ALPHA, Group, GroupLines, OwnInterval
-from linefit.intervals.parallel_lines import ParallelLines
+from linefit.intervals.groups.fitted_groups import Groups, GroupsWithOwnIntervals, OwnInterval
+from linefit.intervals.groups.group_tests import GroupTests
+from linefit.intervals.groups.parallel_lines import ParallelLines
+from linefit.intervals.groups.slope_scales import ALPHA
 from linefit.intervals.sets import ConfidenceSet, rounded_with_set
 
 LINES_WITH_NORMAL_THEORY = ("reduced_major_axis", "major_axis", "deming", "ols", "ols_inverse")
-BARS = ("x_sd", "y_sd", "correlation")
 FEWEST_POINTS = 3  # two for the line, and one for the scatter
 LEAST_SCATTER = 1e-13  # rounding alone can make 1 - r^2 this large
 MOST_GROUPS_PRINTED = 20
@@ -49,7 +50,7 @@ class GroupComparison(Printable):
     """
 
     fits: dict[Hashable, LineFit]
-    _lines: GroupLines
+    _tests: GroupTests
 
     @property
     def common_slope(self) -> Numbers:
@@ -58,13 +59,13 @@ class GroupComparison(Printable):
         It is the likeliest slope where the line has `"normal"` tests, and otherwise the mean of the
         groups' slopes, weighted by their precision.
         """
-        return plain(self._lines.slope[..., 0])
+        return _shared(self._tests.slope())
 
     @property
     def common_slope_interval(self) -> ConfidenceSet:
         """The 95% confidence set of `common_slope`. It assumes that there is one."""
-        start, end = self._lines.slope_ends()
-        return ConfidenceSet(plain(start), plain(end))
+        start, end = self._tests.slope_ends()
+        return ConfidenceSet(_shared(start), _shared(end))
 
     @property
     def elevations(self) -> dict[Hashable, Numbers]:
@@ -73,64 +74,55 @@ class GroupComparison(Printable):
         The difference between two of them is the vertical gap between the parallel lines.
         """
         self._require_intercepts()
-        by_group = np.moveaxis(self._lines.intercepts(), -1, 0)
+        by_group = np.moveaxis(self._tests.intercepts(), -1, 0)
         return dict(zip(self.fits, map(plain, by_group), strict=True))
 
     def test_common_slope(self, slope: float) -> HypothesisTest:
         """Test a stated common slope. `p_value` is below 0.05 when the 95% set leaves it out."""
         slope = as_number(slope, "slope")
-        p_value = plain(self._lines.test_common_slope(slope))
+        p_value = _shared(self._tests.test_common_slope(slope))
         return HypothesisTest(f"the common slope is {slope:g}", "jackknife", p_value)
 
     def test_slopes(self, method: str | None = None) -> HypothesisTest:
         """Test whether the groups have one slope. All else here assumes that they do."""
-        lines = self._lines_for(method)
-        statistic, p_value = lines.test_slopes()
-        if isinstance(lines, ParallelLines):
-            across = lines.any_lies_across()
-            if np.ndim(across) == 0 and across:
-                raise ValueError(
-                    "The normal test needs slopes of one sign, or it mistakes lines that cross for"
-                    " parallel ones. Some of these rise and some fall: use `test_slopes()`."
-                )
-            p_value = np.where(across, np.nan, p_value)
-        return self._result("the slopes are equal", method, statistic, p_value)
+        found = self._tests_by(method).test_slopes()
+        return self._result("the slopes are equal", method, *found)
 
     def test_elevations(self, method: str | None = None) -> HypothesisTest:
         """Test whether parallel lines are one line, or whether some lie above others."""
         self._require_intercepts()
-        found = self._lines_for(method).test_elevations()
+        found = self._tests_by(method).test_elevations()
         return self._result("the elevations are equal", method, *found)
 
     def test_shifts(self, method: str | None = None) -> HypothesisTest:
         """Test whether the groups are centred equally far along their parallel lines."""
-        return self._result("no group is shifted", method, *self._lines_for(method).test_shifts())
+        return self._result("no group is shifted", method, *self._tests_by(method).test_shifts())
 
     def _require_intercepts(self) -> None:
-        if self._lines.estimator.through_origin:
+        if self._tests.groups.estimator.through_origin:
             raise ValueError("Lines through the origin have no elevations. Use `test_slopes()`.")
 
-    def _lines_for(self, method: str | None) -> GroupLines | ParallelLines:
+    def _tests_by(self, method: str | None) -> GroupTests | ParallelLines:
         if method is not None:
             check_choice(method, "method", ("jackknife", "normal"))
         if method != "normal":
-            return self._lines
-        if self._lines.normal is None:
+            return self._tests
+        if self._tests.normal is None:
             names = ", ".join(f"`{name}`" for name in LINES_WITH_NORMAL_THEORY)
             raise ValueError(
                 f"The normal tests are for {names}, with an intercept. Leave out `method`."
             )
-        return self._lines.normal
+        return self._tests.normal
 
     def _result(
         self, hypothesis: str, method: str | None, statistic: Floats, p_value: Floats
     ) -> HypothesisTest:
         degrees = len(self.fits) - 1
         name = method or "jackknife"
-        return HypothesisTest(hypothesis, name, plain(p_value), plain(statistic), degrees)
+        return HypothesisTest(hypothesis, name, _shared(p_value), _shared(statistic), degrees)
 
     def _report(self) -> Report:
-        estimator = self._lines.estimator
+        estimator = self._tests.groups.estimator
         if np.ndim(self.common_slope):
             return Report(f"{estimator.title}: a batch of shape {np.shape(self.common_slope)}")
         rows = [["", "slope", "95% interval"]]
@@ -203,7 +195,7 @@ def compare_groups(
     """
     check_choice(line, "line", METHODS)
     # Check the points before they are split up, so that a message gives the user's own row.
-    _, samples = checked_problem(line, x, y, nan_policy=nan_policy, **settings)
+    estimator, samples = checked_problem(line, x, y, nan_policy=nan_policy, **settings)
     check_same_index(x=x, y=y, labels=labels)
     rows_by_label = _rows_by_label(labels, samples.y.shape[-1], nan_policy)
     if len(rows_by_label) < 2:
@@ -212,32 +204,38 @@ def compare_groups(
     fits = {}
     for label, rows in rows_by_label.items():
         points = samples.points.part(np.s_[..., rows])
-        _require_scatter(label, points)
+        _require_scatter(label, Samples.of(points.x, points.y, has_missing=samples.has_missing))
         own_settings: dict[str, Any] = settings | dict(zip(BARS, points.columns, strict=False))
         try:
             fits[label] = fit_line(line, points.x, points.y, nan_policy=nan_policy, **own_settings)
         except UndefinedLineError as error:
             raise UndefinedLineError(f"In group {label!r}, {error}") from None
 
-    estimator = next(iter(fits.values()))._estimator
-    groups = [_as_group(fit) for fit in fits.values()]
+    solved = [(fit._samples, fit._solution) for fit in fits.values()]
+    if "jackknife" in estimator.intervals:
+        groups = Groups(estimator, solved)
+    else:
+        intervals = [_own_interval(fit) for fit in fits.values()]
+        groups = GroupsWithOwnIntervals(estimator, solved, intervals)
     has_normal_theory = line in LINES_WITH_NORMAL_THEORY and not estimator.through_origin
-    return GroupComparison(fits, GroupLines(estimator, groups, has_normal_theory))
+    return GroupComparison(fits, GroupTests(groups, has_normal_theory))
 
 
-def _as_group(fit: LineFit) -> Group:
-    """A line that has no jackknife is judged by its own default interval."""
-    if "jackknife" in fit._estimator.intervals:
-        return Group(fit._samples, fit._solution, None)
+def _shared(values: Floats) -> Any:
+    """Drop the axis of the groups from a number that they all share."""
+    return plain(values[..., 0])
+
+
+def _own_interval(fit: LineFit) -> OwnInterval:
     interval = fit.confidence_interval(1 - ALPHA)
     slopes, heights = interval.slope, interval.at(column(fit.centre[0]))
-    own = OwnInterval(slopes.low, slopes.high, np.asarray(heights.width)[..., 0])
-    return Group(fit._samples, fit._solution, own)
+    return OwnInterval(slopes.low, slopes.high, np.asarray(heights.width)[..., 0])
 
 
 def _rows_by_label(
     labels: ArrayLike, n: int, nan_policy: NanPolicy
 ) -> dict[Hashable, NDArray[np.intp]]:
+    """Return the rows of each group, in the order of the labels."""
     if np.shape(labels) != (n,):
         raise ValueError(f"`labels` has shape {np.shape(labels)}. Give {n}, one for each point.")
     codes, names = pd.factorize(pd.Series(labels), sort=True)
@@ -246,9 +244,8 @@ def _rows_by_label(
     return {name: np.asarray(rows_by_code[code]) for code, name in enumerate(names.tolist())}
 
 
-def _require_scatter(label: Hashable, points: Points) -> None:
+def _require_scatter(label: Hashable, samples: Samples) -> None:
     """Refuse a group that has no scatter by which to judge its line."""
-    samples = Samples.of(points.x, points.y, has_missing=bool(np.isnan(points.y).any()))
     count = np.min(samples.n)
     if count >= FEWEST_POINTS:
         m = samples.each(lambda part: moments(part.x, part.y), least=FEWEST_POINTS)

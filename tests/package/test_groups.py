@@ -10,7 +10,7 @@ from scipy.optimize import minimize_scalar
 
 import linefit as lf
 from linefit.fits.group_comparison import compare_groups
-from linefit.intervals.welch import Estimate, disagreement, welch_test
+from linefit.intervals.groups.welch import Estimate, disagreement, welch_test
 
 LINES = ["reduced_major_axis", "major_axis", "ols"]
 PENGUINS = lf.datasets.penguins()
@@ -101,16 +101,18 @@ def test_a_shared_error_gives_the_statistic_of_the_full_covariance_matrix():
     contrasts = np.diff(np.eye(5), axis=0)
     covariance = contrasts @ (np.diag(variances) + 0.7 * np.outer(rates, rates)) @ contrasts.T
     wald = contrasts @ values @ np.linalg.solve(covariance, contrasts @ values)
-    statistic, p_value = welch_test(Estimate(values, variances, 1e9), Estimate(0, 0.7, 1e9), rates)
-    assert [statistic, p_value] == pytest.approx([wald, stats.chi2.sf(wald, 4)])
+    statistic, p_value = welch_test(Estimate(values, variances, 1e9), 0.7**0.5 * rates, 1e9)
+    assert [*statistic, *p_value] == pytest.approx([wald, stats.chi2.sf(wald, 4)])
 
 
 def test_the_leverages_of_the_groups_are_those_of_the_hat_matrix():
     variances, rates, slope_variance = np.array([1.0, 4, 0.5]), np.array([-2.0, 1, 5]), 0.3
     rows = np.column_stack([np.ones(3), rates]) / np.sqrt(variances)[:, None]
     design = np.vstack([rows, [0, slope_variance**-0.5]])
-    found = disagreement(Estimate(np.zeros(3), variances), slope_variance, rates)
-    assert found.spare == pytest.approx(1 - np.diag(design @ np.linalg.pinv(design)))
+    groups, slope = disagreement(Estimate(np.zeros(3), variances), slope_variance**0.5 * rates)
+    assert [*groups.spare, *slope.spare] == pytest.approx(
+        1 - np.diag(design @ np.linalg.pinv(design))
+    )
 
 
 def test_variances_with_too_little_freedom_show_no_difference():
