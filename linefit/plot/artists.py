@@ -10,6 +10,8 @@ from matplotlib.text import Text
 
 from linefit.core.types import Floats
 
+DIAGONAL = np.linspace((0, 0), (1, 1), 400)  # of the axes, in steps of a pixel or two
+
 
 def add_shapes(ax: Axes, shapes: Collection, vertices: Floats) -> None:
     """Add a collection, and bring its vertices into view."""
@@ -26,19 +28,22 @@ class StraightLine(Line2D):
     """
 
     def __init__(self, point: Any, slope: Any, span: Any = (-np.inf, np.inf), **look: Any) -> None:
-        super().__init__([point[0]], [point[1]], **look)
+        x0, y0 = point
+        super().__init__([x0], [y0], **look)
         self.point, self.slope, self.span = point, slope, span
 
     def draw(self, renderer: Any) -> None:
         ax: Any = self.axes
-        (x0, y0), steps = self.point, np.linspace(0, 1, 400)
+        x0, y0 = self.point
         # Steps that are even on the page, both across and up, follow a bend on either scale.
-        across, up = (ax.transAxes - ax.transData).transform(np.column_stack([steps, steps])).T
+        page_to_data = ax.transAxes - ax.transData
+        across, up = page_to_data.transform(DIAGONAL).T
         if np.isinf(self.slope):
             self.set_data(np.full_like(up, x0), up)
         else:
             rising = x0 + (up - y0) / self.slope if self.slope else across
-            x = np.unique(np.append(across, rising).clip(*ax.get_xbound()).clip(*self.span))
+            in_view = np.append(across, rising).clip(*ax.get_xbound())
+            x = np.unique(in_view.clip(*self.span))
             self.set_data(x, y0 + self.slope * (x - x0))
         super().draw(renderer)
 
@@ -49,5 +54,7 @@ class SlantedText(Text):
     ends: Floats
 
     def get_rotation(self) -> float:
-        run, rise = np.diff(self.get_transform().transform(self.ends), axis=0)[0]
-        return float((np.degrees(np.arctan2(rise, run)) + 90) % 180 - 90)  # never upside down
+        start, end = self.get_transform().transform(self.ends)
+        run, rise = end - start
+        degrees = np.degrees(np.arctan2(rise, run))
+        return float((degrees + 90) % 180 - 90)  # never upside down

@@ -38,30 +38,31 @@ def differences(
     """
     pairs = as_samples(x, y, nan_policy, batches=False)
     level, gap = (pairs.x + pairs.y) / 2, pairs.y - pairs.x
-    if percent and (level <= 0).any():
-        raise ValueError("A percentage needs each pair's mean above 0. Use `percent=False`.")
-    gap, sign, unit = (100 * gap / level, "%", " (% of mean)") if percent else (gap, "", "")
-    ax, x_name, y_name = ax or plt.gca(), name_of(x, "x"), name_of(y, "y")
-    points(level, gap, ax=ax, nan_policy="omit")
+    sign = unit = ""
+    if percent:
+        if (level <= 0).any():
+            raise ValueError("A percentage needs each pair's mean above 0. Use `percent=False`.")
+        gap, sign, unit = 100 * gap / level, "%", " (% of mean)"
+    ax = points(level, gap, ax=ax, nan_policy="omit")
+    x_name, y_name = name_of(x, "x"), name_of(y, "y")
     ax.set(xlabel=f"mean of {x_name} and {y_name}", ylabel=f"{y_name} − {x_name}{unit}")
     fit_fonts(ax.xaxis.label, ax.yaxis.label)
     ax.axhline(0, color=GREY, linewidth=0.6)
-    for height, z in label_limits(ax, gap, sign):
-        ax.axhline(height, color=COLORS[0], linewidth=1.2, linestyle="--" if z else "-")
+    _mark_limits(ax, gap, sign)
     return ax
 
 
-def label_limits(ax: Axes, gap: Floats, sign: str) -> list[tuple[float, float]]:
-    """Write the mean gap and its limits in the margin. Return each one's height and z-score."""
+def _mark_limits(ax: Axes, gap: Floats, sign: str) -> None:
+    """Rule the mean gap and its limits, and write their values in the margin."""
     mean, sd = float(np.nanmean(gap)), float(np.nanstd(gap, ddof=1))
-    marks = ("+1.96 SD", 1.96, "bottom"), ("mean", 0, "center"), ("−1.96 SD", -1.96, "top")
-    written = []
-    for name, z, side in marks if sd else marks[1:2]:
+    middle = "mean", 0, "center", "-"
+    upper = "+1.96 SD", 1.96, "bottom", "--"
+    lower = "−1.96 SD", -1.96, "top", "--"
+    for name, z, side, dashes in [upper, middle, lower] if sd else [middle]:
         height = mean + z * sd
+        ax.axhline(height, color=COLORS[0], linewidth=1.2, linestyle=dashes)
         words = f"{name}\n{rounded(height, sd)}{sign}".replace("\n-", "\n−")
         ax.text(1.01, height, words, transform=ax.get_yaxis_transform(), va=side, size="small")
-        written.append((height, z))
-    return written
 
 
 def groups(groups: Any, *, ax: Axes | None = None) -> Axes:
@@ -74,5 +75,6 @@ def groups(groups: Any, *, ax: Axes | None = None) -> Axes:
         span = np.nanmin(fit.x), np.nanmax(fit.x)
         ax.add_line(StraightLine(fit.centre, fit.slope, span, color=color, zorder=4))
         keys.append(plt.Line2D([], [], color=color, marker=marker, markersize=5))
-    fit_fonts(*ax.legend(keys, [*map(literal, groups.fits)]).get_texts())
+    legend = ax.legend(keys, [literal(label) for label in groups.fits])
+    fit_fonts(*legend.get_texts())
     return ax

@@ -15,6 +15,8 @@ from linefit.plot.artists import add_shapes
 from linefit.plot.names import fit_fonts, name_of
 from linefit.plot.styles import GREY
 
+TURN = np.linspace(0, 2 * np.pi, 121)[:, None]  # in steps of 3°, which look smooth
+
 
 def points(
     x: ArrayLike,
@@ -27,8 +29,10 @@ def points(
     """Draw the data. The names of pandas columns become the axis labels, as plain text."""
     pairs, ax = as_samples(x, y, nan_policy, batches=False), ax or plt.gca()
     look: dict[str, Any] = {"s": 16, "linewidth": 0, "zorder": 3}
-    look |= {} if "c" in keywords else {"color": GREY}
-    ax.scatter(pairs.x, pairs.y, **look | normalize_kwargs(keywords, PolyCollection))
+    if "c" not in keywords:  # matplotlib refuses to have both
+        look["color"] = GREY
+    look |= normalize_kwargs(keywords, PolyCollection)
+    ax.scatter(pairs.x, pairs.y, **look)
     fit_fonts(ax.set_xlabel(name_of(x, "x")), ax.set_ylabel(name_of(y, "y")))
     return ax
 
@@ -45,10 +49,11 @@ def ellipses(
 ) -> Axes:
     """Draw each point's error ellipse, which reaches one standard deviation along each axis."""
     pairs, sd_x, sd_y, rho = as_error_bars(x, y, x_sd, y_sd, correlation, nan_policy)
-    turn, ax = np.linspace(0, 2 * np.pi, 121)[:, None], ax or plt.gca()
-    outline_x = pairs.x + sd_x * np.cos(turn)
-    outline_y = pairs.y + sd_y * (rho * np.cos(turn) + np.sqrt(1 - rho**2) * np.sin(turn))
-    outlines = np.stack([outline_x.T, outline_y.T], axis=-1)[~np.isnan(pairs.y)]
+    ax = ax or plt.gca()
+    # Each coordinate swings by its SD, and the correlation is the cosine of the lag between them.
+    outline_x = pairs.x + sd_x * np.cos(TURN)
+    outline_y = pairs.y + sd_y * np.cos(TURN - np.arccos(rho))
+    outlines = np.transpose([outline_x, outline_y])[~np.isnan(pairs.y)]
     shapes = PolyCollection(list(outlines), facecolor="#66666622", edgecolor=GREY, lw=0.7)
     add_shapes(ax, shapes, outlines)
     return ax

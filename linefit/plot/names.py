@@ -22,7 +22,8 @@ def fonts_for(text: str) -> list[str] | None:
     plain = ("normal", 400, "normal")  # matplotlib warns of a family that has no such face
     installed = {f.name for f in fontManager.ttflist if (f.style, f.weight, f.stretch) == plain}
     for family in [*rcParams["font.family"], *sorted(installed)]:
-        found = missing & get_font(findfont(FontProperties(family=[family]))).get_charmap().keys()
+        font = get_font(findfont(FontProperties(family=[family])))
+        found = missing.intersection(font.get_charmap())
         if found and "Last Resort" not in family:  # that font has a box for every character
             families.append(family)
             missing -= found

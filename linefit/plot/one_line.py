@@ -11,10 +11,14 @@ from numpy.typing import ArrayLike
 
 from linefit.core.arrays import as_vectors
 from linefit.core.options import as_number
+from linefit.core.types import Floats
 from linefit.fits.line_fit import LineFit
 from linefit.intervals.line_interval import ConfidenceInterval
 from linefit.plot.artists import SlantedText, StraightLine, add_shapes
 from linefit.plot.styles import STYLES, style
+
+SHORT_STEP = 1e-6  # of x: over this, a line is straight on logarithmic axes too
+BAND_STEPS = 201  # along a band, which then looks smooth
 
 
 def _one(fit: LineFit) -> LineFit:
@@ -33,7 +37,8 @@ def line(fit: LineFit, *, ax: Axes | None = None, **keywords: Any) -> Axes:
 
 def truth(slope: float, intercept: float = 0.0, *, ax: Axes | None = None, **keywords: Any) -> Axes:
     """Draw the true line, thin and solid. Call it after the data are drawn."""
-    ax, b, a = ax or plt.gca(), as_number(slope, "slope"), as_number(intercept, "intercept")
+    ax = ax or plt.gca()
+    b, a = as_number(slope, "slope"), as_number(intercept, "intercept")
     x = np.mean(ax.get_xlim())
     ax.add_line(StraightLine((x, a + b * x), b, **style("truth", **keywords)))
     ax.autoscale_view()
@@ -44,12 +49,15 @@ def label(
     fit: LineFit, x: float, *, below: bool = False, text: str | None = None, ax: Axes | None = None
 ) -> Axes:
     """Write a line's name along it, centred on `x`."""
-    ax, (name, color, _), x = ax or plt.gca(), STYLES[_one(fit).method], as_number(x, "x")
+    ax = ax or plt.gca()
+    name, color, _ = STYLES[_one(fit).method]
+    x = as_number(x, "x")
     gap, side = (-3, "top") if below else (3, "bottom")
     clear = offset_copy(ax.transData, ax.get_figure(root=True), y=gap, units="points")
     words = SlantedText(x, float(fit.predict(x)), text or name, color=color, parse_math=False)
     words.set(transform=clear, rotation_mode="anchor", ha="center", va=side, clip_on=False)
-    near = x + np.array([0, 1e-6]) * (abs(x) or np.nanmax(np.abs(fit.x)))
+    size = abs(x) or np.nanmax(np.abs(fit.x))
+    near = [x, x + SHORT_STEP * size]
     words.ends = np.column_stack([near, fit.predict(near)])
     ax.add_artist(words)
     return ax
@@ -62,14 +70,15 @@ def errors(
     ax: Axes | None = None,
 ) -> Axes:
     """Join each point to the line: to its foot, or in the given direction."""
-    x, y, ax = _one(fit).x, fit.y, ax or plt.gca()
+    ax = ax or plt.gca()
+    x, y = _one(fit).x, fit.y
     if direction is None:
         feet = fit.feet()
     else:
         length = fit.residuals(direction)
         angle = {"vertical": 0, "horizontal": -np.pi / 2}.get(direction, fit.angle)
         feet = x + length * np.sin(angle), y - length * np.cos(angle)
-    segments = np.stack([np.column_stack([x, y]), np.column_stack(feet)], axis=1)
+    segments = np.moveaxis(np.array([(x, y), feet]), -1, 0)  # by point, end and coordinate
     joins = LineCollection(list(segments), color=STYLES[fit.method].color, lw=0.9)
     add_shapes(ax, joins, segments)
     return ax
@@ -86,14 +95,11 @@ def band(
 
     It spans the data, or the values `x`. An unbounded band is reported in words.
     """
-    ax, interval = ax or plt.gca(), interval or _one(fit).confidence_interval()
+    ax = ax or plt.gca()
+    interval = interval or _one(fit).confidence_interval()
     if not isinstance(interval, ConfidenceInterval):
         raise TypeError("`interval` must be a result such as `fit.confidence_interval(0.99)`.")
-    span = fit.x if x is None else as_vectors(x, "x")
-    low, high, sizes = np.nanmin(span), np.nanmax(span), np.abs(span[np.abs(span) > 0])
-    # Equal steps for a linear axis, and equal ratios for a logarithmic one.
-    ratios = np.geomspace(sizes.min(), sizes.max(), 201) if sizes.size else sizes
-    grid = np.unique(np.r_[np.linspace(low, high, 201), ratios, -ratios].clip(low, high))
+    grid = _grid(fit.x if x is None else as_vectors(x, "x"))
     heights = interval.at(grid)
     if np.isfinite(heights.width).all():
         color = STYLES[fit.method].color
@@ -102,3 +108,14 @@ def band(
         words = f"No finite band. Slope: {interval.slope:.3g}"
         ax.text(0.02, 0.98, words, transform=ax.transAxes, va="top")
     return ax
+
+
+def _grid(span: Floats) -> Floats:
+    """Return equal steps for a linear axis, and equal ratios for a logarithmic one."""
+    low, high = np.nanmin(span), np.nanmax(span)
+    even = np.linspace(low, high, BAND_STEPS)
+    sizes = abs(span)
+    sizes = sizes[sizes > 0]
+    by_ratio = np.geomspace(sizes.min(), sizes.max(), BAND_STEPS) if sizes.size else sizes
+    places = np.r_[even, by_ratio, -by_ratio]
+    return np.unique(places.clip(low, high))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from linefit.analyses.agree import Agreement, AtLevel
+from linefit.analyses.agree import Agreement, AtLevel, FlatLimits
 from linefit.analyses.calibrate import Unknowns
 from linefit.analyses.choice import BarCheck
 from linefit.analyses.curvature import Bend
@@ -30,13 +30,15 @@ VERDICTS = {
     "outside": "the bias is outside it",
     "cannot tell": "we cannot tell",
 }
+FINEST_R = 1e-6  # r has enough digits to tell it from 1, unless it is closer than this
 WIDENED = "Intervals are widened to hold the curve, and what a line cannot give is withheld."
 
 
 def curvature(bend: Bend, settings: Settings) -> str:
     """Say that the relation is curved, and by how much."""
     side = "above" if bend.bow.value > 0 else "below"
-    depth = value_and_set(bend.bow)[0].removeprefix("-")
+    bow, _ = value_and_set(bend.bow)
+    depth = bow.removeprefix("-")
     unit = "in log y" if settings.fits_logs else "in y"
     return (
         f"The relation is curved ({written_p(bend.p_value)}): its middle lies {depth} {unit} {side}"
@@ -59,7 +61,7 @@ def findings(analysis: Analysis, settings: Settings, detail: Detail) -> Iterator
     if analysis.slope.holds(0):
         yield "The data do not establish even the sign of the slope."
     if analysis.slope_test and settings.stated_slope is not None:
-        yield verdict_on_slope(analysis.slope_test, settings.stated_slope)
+        yield _stated_slope(analysis.slope_test, settings.stated_slope)
     if isinstance(analysis.findings, TrueLine) and analysis.findings.dilution:
         yield _dilution(analysis.findings.dilution)
     if detail > Detail.LEAST:
@@ -68,11 +70,14 @@ def findings(analysis: Analysis, settings: Settings, detail: Detail) -> Iterator
         yield "The table gives the other results."
     if isinstance(analysis.findings, Agreement):
         yield from _tolerance(analysis.findings.at, settings)
-        yield _limits(analysis.findings, settings, detail)
+        if detail > Detail.LEAST:
+            yield from _limits_by_level(analysis.findings.at)
+        yield _flat_limits(analysis.findings.flat, settings, detail)
 
 
 def _error_bars(bars: BarCheck, settings: Settings) -> Iterator[str]:
-    evidence = f"(MSWD = {rounded(bars.mswd, bars.mswd / 10)}, {written_p(bars.p_value)})"
+    mswd = rounded(bars.mswd, bars.mswd / 10)  # to three digits
+    evidence = f"(MSWD = {mswd}, {written_p(bars.p_value)})"
     if not bars.finds_excess:
         suit = "were far too large for" if bars.far_too_large else "were consistent with"
         yield f"The errors {suit} the scatter {evidence}."
@@ -92,12 +97,12 @@ def _line(analysis: Analysis, settings: Settings, detail: Detail) -> str:
         parts.append(f"the {intercept} {written(analysis.intercept)}")
     if analysis.scatter:
         parts.append(f"the real scatter's SD in y {written(analysis.scatter)}")
+    estimates = listed(parts)
     # r says nothing about agreement, nor about a weighted line that goes against it.
     if settings.purpose == "agreement" or analysis.r * analysis.slope.value < 0:
-        return f"{listed(parts)}."
-    # Enough digits to tell r from 1.
-    r = rounded(analysis.r, max(1 - abs(analysis.r), 1e-6))
-    return f"{listed(parts)}, with r = {r}."
+        return f"{estimates}."
+    short_of_one = max(1 - abs(analysis.r), FINEST_R)
+    return f"{estimates}, with r = {rounded(analysis.r, short_of_one)}."
 
 
 def _rivals(analysis: Analysis, detail: Detail) -> Iterator[str]:
@@ -109,7 +114,7 @@ def _rivals(analysis: Analysis, detail: Detail) -> Iterator[str]:
         yield f"The slope's interval spans two cases: {', and '.join(cases)}."
 
 
-def verdict_on_slope(test: SlopeTest, stated: float) -> str:
+def _stated_slope(test: SlopeTest, stated: float) -> str:
     """Report the test of a stated slope, under every assumption that the data leave open."""
     subject = f"A slope of {as_given(stated)}"
     if test.rejected_if and not test.rejected:
@@ -118,7 +123,9 @@ def verdict_on_slope(test: SlopeTest, stated: float) -> str:
     verdict = "rejected" if test.rejected else "not rejected"
     if test.p_value is not None:
         return f"{subject} is {verdict} ({written_p(test.p_value)})."
-    return f"{subject} is {verdict} {'in either case, ' if test.cases > 1 else ''}at 5%."
+    if test.cases > 1:
+        verdict += " in either case,"
+    return f"{subject} is {verdict} at 5%."
 
 
 def _dilution(dilution: Dilution) -> str:
@@ -141,7 +148,8 @@ def _at_levels(analysis: Analysis) -> Iterator[str]:
             each = (f"{written(x)} for {as_readings(y)}" for y, x in values.items())
             yield f"The calibrated value was {listed(each)}."
         case Agreement(_, levels):
-            yield f"The bias was {listed(map(_bias, levels.items()))}."
+            each = (f"{_bias(found)} at {as_given(level)}" for level, found in levels.items())
+            yield f"The bias was {listed(each)}."
     for name, estimate in analysis.derived.items():
         yield f"The {name} was {written(estimate)}."
 
@@ -150,32 +158,12 @@ def _at_each(estimates: Mapping[Any, Estimate]) -> str:
     return listed(f"{written(estimate)} at {as_given(x)}" for x, estimate in estimates.items())
 
 
-def _bias(at_level: tuple[float, AtLevel]) -> str:
-    level, found = at_level
+def _bias(found: AtLevel) -> str:
+    if found.bias.is_withheld or found.percent_bias is None:
+        return written(found.bias)
     value, interval = value_and_set(found.bias)
-    if found.bias.is_withheld:
-        return f"{value} at {as_given(level)}"
-    percent = f"; {value_and_set(found.percent_bias)[0]}%" if found.percent_bias else ""
-    return f"{value} ({interval}{percent}) at {as_given(level)}"
-
-
-def _limits(agreement: Agreement, settings: Settings, detail: Detail) -> str:
-    unit = "%" if settings.logs else ""
-    mean, lower, upper = agreement.flat
-    flat = written_range(lower, upper, unit)
-    if detail == Detail.FULL:
-        flat = f"{written(lower, unit)} and {written(upper, unit)}"
-    flat = (
-        f"Bland and Altman's (1999) flat limits were {flat}, about a mean of {written(mean, unit)}."
-    )
-    by_level = [
-        f"{written_range(found.lower_limit, found.upper_limit)} at {as_given(level)}"
-        for level, found in agreement.at.items()
-        if not found.lower_limit.is_withheld
-    ]
-    if detail == Detail.LEAST or not by_level:
-        return flat
-    return f"The 95% limits of agreement for single readings were {listed(by_level)}. {flat}"
+    percent, _ = value_and_set(found.percent_bias)
+    return f"{value} ({interval}; {percent}%)"
 
 
 def _tolerance(levels: Mapping[float, AtLevel], settings: Settings) -> Iterator[str]:
@@ -188,5 +176,25 @@ def _tolerance(levels: Mapping[float, AtLevel], settings: Settings) -> Iterator[
         where = [as_given(level) for level, found in levels.items() if found.verdict == verdict]
         if where:
             clauses.append(f"{words} at {listed(where)}")
-    size = f"{as_given(allowed.size)}{'%' if allowed.is_percent else ''}"
-    yield f"Against a tolerance of {size}, {'; '.join(clauses)}."
+    unit = "%" if allowed.is_percent else ""
+    yield f"Against a tolerance of {as_given(allowed.size)}{unit}, {'; '.join(clauses)}."
+
+
+def _limits_by_level(levels: Mapping[float, AtLevel]) -> Iterator[str]:
+    ranges = [
+        f"{written_range(found.lower_limit, found.upper_limit)} at {as_given(level)}"
+        for level, found in levels.items()
+        if not found.lower_limit.is_withheld
+    ]
+    if ranges:
+        yield f"The 95% limits of agreement for single readings were {listed(ranges)}."
+
+
+def _flat_limits(flat: FlatLimits, settings: Settings, detail: Detail) -> str:
+    unit = "%" if settings.logs else ""
+    if detail == Detail.FULL:
+        limits = f"{written(flat.lower_limit, unit)} and {written(flat.upper_limit, unit)}"
+    else:
+        limits = written_range(flat.lower_limit, flat.upper_limit, unit)
+    mean = written(flat.mean_difference, unit)
+    return f"Bland and Altman's (1999) flat limits were {limits}, about a mean of {mean}."

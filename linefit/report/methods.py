@@ -46,20 +46,21 @@ EXCESS = {
 def methods(outcome: Outcome, settings: Settings) -> Iterator[str]:
     """Name the data, the line, the assumptions and the intervals. Groups share all of these."""
     choices = [analysis.fitted.choice for analysis in outcome.analyses.values()]
+    first, *others = choices
     aim = AIMS[settings.purpose].format(x=name_of(settings, "x"), y=name_of(settings, "y"))
     size = f"n = {outcome.with_every_row.n}"
     if outcome.omitted:
         size += f", omitting {counted(outcome.omitted, 'incomplete row')}"
-    line = LINES[line_of(choices[0], settings)]
+    line = LINES[line_of(first, settings)]
     if settings.fits_logs:
         line += " to base-10 logarithms"
-    if len(choices) > 1:
+    if others:
         line += f", for each of {len(choices)} levels of {settings.groups}"
     yield f"{aim} ({size}), we fitted {line}."
     yield from _errors(settings)
     if any(isinstance(choice, ProfileChoice) and choice.fits_means for choice in choices):
         yield "Repeats agreed better with each other than with the line, so we fitted their means."
-    yield _intervals(outcome, choices[0], settings)
+    yield _intervals(outcome, first, settings)
 
 
 def line_of(choice: Choice, settings: Settings) -> str:
@@ -72,8 +73,9 @@ def _errors(settings: Settings) -> Iterator[str]:
     known = [axis for axis in "xy" if settings.uses_error(axis)]
     if known:
         errors = dict.fromkeys(_error(settings, axis) for axis in known)
-        correlated = len(known) == 2 and settings.correlation is not None
-        yield f"We took {listed(errors)}{', with their correlation' if correlated else ''}."
+        is_correlated = len(known) == 2 and settings.correlation is not None
+        correlation = ", with their correlation" if is_correlated else ""
+        yield f"We took {listed(errors)}{correlation}."
     elif settings.purpose == "calibrate":
         yield "We took the standards as exact."
     if settings.repeats("y") and not settings.averages("y"):
@@ -90,12 +92,12 @@ def _error(settings: Settings, axis: str) -> str:
         both = settings.repeats("x") and settings.repeats("y")
         return "each mean's error from the repeats" if both else f"{axis}'s error from its repeats"
     if isinstance(stated, str):
-        sds = f"{as_given(settings.sigmas)} SD{', in %' if settings.percent else ''}"
-        return f"{axis}'s errors from {stated} ({sds})"
+        unit = ", in %" if settings.percent else ""
+        return f"{axis}'s errors from {stated} ({as_given(settings.sigmas)} SD{unit})"
     if not stated:
         return f"{axis} as exact"
-    size = f"{stated / settings.sigmas:.4g}{'%' if settings.percent else ''}"
-    return f"{axis}'s error SD as {size}"
+    unit = "%" if settings.percent else ""
+    return f"{axis}'s error SD as {stated / settings.sigmas:.4g}{unit}"
 
 
 def _intervals(outcome: Outcome, choice: Choice, settings: Settings) -> str:
@@ -111,12 +113,17 @@ def _intervals(outcome: Outcome, choice: Choice, settings: Settings) -> str:
 
 
 def _ratios(ratios: tuple[float, float], settings: Settings) -> str:
-    low, high = map(as_ratio, ratios)
+    low, high = ratios
     if ratios == ANY_RATIO:
         return "for any ratio of independent errors"
-    if ratios[0] == math.inf:
+    if low == math.inf:
         return "with all the error in y"
-    ends = f"{low} or more" if ratios[1] == math.inf else " to ".join(dict.fromkeys([low, high]))
+    least, greatest = map(as_ratio, ratios)
+    ends = least
+    if high == math.inf:
+        ends += " or more"
+    elif greatest != least:
+        ends += f" to {greatest}"
     has_repeats = settings.repeats("x") or settings.repeats("y")
     errors = "unexplained error" if has_repeats else "error"
     return f"for {errors} SDs (y over x) in the ratio {ends}"

@@ -7,7 +7,8 @@ from linefit.analyses.run import Analysis, Outcome
 from linefit.analyses.settings import Settings
 from linefit.report.results import WITHOUT
 
-SAME_UNITS = 0.5, 2  # slopes beyond these suggest that two methods report in different units
+# Slopes beyond these suggest that two methods report in different units.
+LEAST_SLOPE, GREATEST_SLOPE = 0.5, 2
 
 
 def notes(outcome: Outcome, settings: Settings, labels_are_unique: bool) -> Iterator[str]:
@@ -30,7 +31,6 @@ def _on_line(analysis: Analysis, settings: Settings) -> Iterator[str]:
         yield "A slope is unbounded: the points are too few, or the trend too weak, to fix it."
     if bars and bars.far_too_large:
         yield "The errors look too large. Check `sigmas`, `percent` and `correlation`."
-    if settings.purpose == "agreement" and (
-        slope.high < SAME_UNITS[0] or slope.low > SAME_UNITS[1]
-    ):
+    is_far_from_one = slope.high < LEAST_SLOPE or slope.low > GREATEST_SLOPE
+    if settings.purpose == "agreement" and is_far_from_one:
         yield "The slope is far from 1. Agreement needs both methods in the same units."

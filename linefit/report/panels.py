@@ -1,231 +1,169 @@
 """The panels of a study's figure. An artist's `gid` is its key in the legend."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator
 
-from linefit import plot
 from linefit.analyses import agree, true_slope
-from linefit.analyses.purpose import Purpose, Scale
+from linefit.analyses.purpose import Fitted
 from linefit.analyses.response import Response
-from linefit.analyses.rows import Mask
-from linefit.analyses.run import Analysis
-from linefit.analyses.settings import Settings
 from linefit.core.types import Floats
-from linefit.plot.names import literal
-from linefit.report.words import assuming, name_of
+from linefit.plot import GREY, STYLES, ellipses
+from linefit.report.scales import limit_height, set_log_scale, steps_across
+from linefit.report.scene import MOST_DETAILED_POINTS, Layer, Scene
+from linefit.report.words import assuming
 
-RING = "#A50F15"
-# Standards get log axes if they span two decades, and half are crowded into the first tenth.
-WIDE_RANGE, CROWDED = 100, 0.1
-NARROW_RANGE = 30  # a small panel with less than this has too few decades to label
-MOST_DETAILED_POINTS = 2000  # beyond this there are no error bars, and the dots are a bitmap
 MOST_BANDS = 7  # one for each colour
-STEPS = 200  # along a curve
+NARROW_RANGE = 30  # a small panel with less than this has too few decades to label
 
 
-class Layer(NamedTuple):
-    """One group's part of a panel."""
-
-    analysis: Analysis
-    purpose: Purpose
-    outliers: Mask
-    key: str
-    color: str
-    marker: str
-
-    def dots(self, ax: Axes, x: Any, y: Any) -> Any:
-        """Draw the points, and ring the outliers."""
-        far = np.array([x, y])[:, self.outliers]
-        ax.scatter(far[0], far[1], 110, "none", edgecolors=RING, zorder=4, clip_on=False)
-        look: dict[str, Any] = {"color": self.color, "marker": self.marker, "alpha": 0.7}
-        bitmap = len(x) > MOST_DETAILED_POINTS
-        return ax.scatter(x, y, 14, linewidth=0, zorder=3, rasterized=bitmap, **look)
-
-    def shade(self, ax: Axes, x: Any, low: Any, high: Any, key: str = "") -> None:
-        ax.fill_between(x, low, high, color=self.color, alpha=0.15, linewidth=0, gid=key)
-
-
-def _points(layers: Sequence[Layer], settings: Settings) -> tuple[Floats, Floats]:
-    """Return every group's x and y, in the units of the data."""
-    rows = [layer.analysis.fitted.rows for layer in layers]
-    x, y = np.concatenate([each.x for each in rows]), np.concatenate([each.y for each in rows])
-    in_units = Scale(settings.fits_logs).in_units
-    return in_units(x), in_units(y)
-
-
-def _takes_log_axes(x: Floats, settings: Settings) -> bool:
-    if settings.logs or settings.purpose != "calibrate" or x.min() < 0:
-        return settings.logs
-    return x.max() >= WIDE_RANGE * x[x > 0].min() and np.median(x) <= CROWDED * x.max()
-
-
-def _set_log_scale(ax: Axes, name: str, values: Floats, blank: Mask | None = None) -> None:
-    """Make an axis logarithmic. With blanks, it turns linear below the least other value."""
-    axis = getattr(ax, f"{name}axis")
-    others = values if blank is None else values[~blank]
-    if others.min() <= 0:
-        return
-    if len(others) < len(values):
-        decade = 10 ** np.round(np.log10(others.min()))  # or a tick would crowd the one at 0
-        getattr(ax, f"set_{name}scale")("symlog", linthresh=decade, linscale=0.5)
-    else:
-        ax.set(**{f"{name}scale": "log"})
-        decades = np.log10(values.max() / values.min())
-        axis.set_minor_locator(LogLocator(subs=(2, 5) if 0.6 < decades < 2.5 else "auto"))
-        axis.set_minor_formatter("{x:g}" if decades < 2.5 else "")
-    axis.set_major_formatter("{x:.12g}")
-
-
-def _limit_height(ax: Axes, y: Floats, share: float) -> None:
-    """Keep a very wide band from squashing the points: leave only a `share` of their range."""
-    scale = ax.yaxis.get_transform()
-    low, high = scale.transform([y.min(), y.max()])
-    room = share * (high - low)
-    if room:
-        ax.set_ylim(*np.clip(ax.get_ylim(), *scale.inverted().transform([low - room, high + room])))
-
-
-def _steps(values: Floats) -> Floats:
-    """Return places across the range, that are close enough on either kind of axis."""
-    even = np.linspace(values.min(), values.max(), STEPS)
-    positive = values[values > 0]
-    if values.min() < 0 or not positive.size:
-        return even
-    up_to_the_least = np.linspace(values.min(), positive.min(), STEPS // 10)
-    return np.unique([*even, *up_to_the_least, *np.geomspace(positive.min(), even[-1], STEPS)])
-
-
-def line(ax: Axes, layers: Sequence[Layer], settings: Settings) -> None:
+def line(ax: Axes, scene: Scene) -> None:
     """The points, the line and its band."""
-    x, y = _points(layers, settings)
-    if _takes_log_axes(x, settings):
-        _set_log_scale(ax, "x", x, blank=x == 0)
-        _set_log_scale(ax, "y", y, blank=x == 0)
-    for layer in layers:
-        _one_line(ax, layer, settings, len(layers), len(x) <= MOST_DETAILED_POINTS)
-    if settings.purpose == "agreement":
-        ax.plot(_steps(x), _steps(x), color=plot.GREY, linewidth=0.8, gid="equal readings")
-    _limit_height(ax, y, share=0.25)
-    ax.set(xlabel=literal(name_of(settings, "x")), ylabel=literal(name_of(settings, "y")))
+    if scene.has_log_axes:
+        set_log_scale(ax, "x", scene.x, scene.is_blank)
+        set_log_scale(ax, "y", scene.y, scene.is_blank)
+    for layer in scene.layers:
+        _points_and_errors(ax, scene, layer)
+        _line_and_bands(ax, scene, layer)
+    if scene.settings.purpose == "agreement":
+        equal = steps_across(scene.x)
+        ax.plot(equal, equal, color=GREY, linewidth=0.8, gid="equal readings")
+    limit_height(ax, scene.y, share=0.25)
+    ax.set(xlabel=scene.x_name, ylabel=scene.y_name)
 
 
-def _one_line(ax: Axes, layer: Layer, settings: Settings, groups: int, detailed: bool) -> None:
-    fitted, in_units = layer.analysis.fitted, Scale(settings.fits_logs).in_units
-    rows, choice = fitted.rows, fitted.choice
-    x, y = in_units(rows.x), in_units(rows.y)
-    layer.dots(ax, x, y).set_gid(layer.key)
-    if detailed and rows.correlation.any() and not settings.logs:
-        plot.ellipses(x, y, **rows.errors, ax=ax)
-    elif detailed and (rows.x_sd.any() or rows.y_sd.any()):
-        across = abs(in_units(rows.x + np.outer([-1, 1], rows.x_sd)) - x)
-        up = abs(in_units(rows.y + np.outer([-1, 1], rows.y_sd)) - y)
+def _points_and_errors(ax: Axes, scene: Scene, layer: Layer) -> None:
+    rows = layer.fitted.rows
+    x, y = scene.in_units(rows.x), scene.in_units(rows.y)
+    layer.dots(ax, x, y, layer.key)
+    if len(scene.x) > MOST_DETAILED_POINTS:
+        return
+    if rows.correlation.any() and not scene.settings.logs:
+        ellipses(x, y, **rows.errors, ax=ax)
+    elif rows.x_sd.any() or rows.y_sd.any():
+        # A bar reaches one SD each way on the scale that is fitted, so its arms may differ.
+        x_ends = scene.in_units([rows.x - rows.x_sd, rows.x + rows.x_sd])
+        y_ends = scene.in_units([rows.y - rows.y_sd, rows.y + rows.y_sd])
+        across, up = abs(x_ends - x), abs(y_ends - y)
         ax.errorbar(x, y, up, across, "none", ecolor=layer.color, elinewidth=0.7, alpha=0.4)
 
-    along = _steps(rows.x)
+
+def _line_and_bands(ax: Axes, scene: Scene, layer: Layer) -> None:
+    fitted, in_units, groups = layer.fitted, scene.in_units, len(scene.layers)
+    along = steps_across(fitted.rows.x)
     grid = in_units(along)
-    ax.plot(grid, in_units(choice.fit.predict(along)), color=layer.color, linewidth=1.5, zorder=4)
+    heights = in_units(fitted.choice.fit.predict(along))
+    ax.plot(grid, heights, color=layer.color, linewidth=1.5, zorder=4)
     if groups > MOST_BANDS:
         return
+
     band = fitted.interval.at(along)
     layer.shade(ax, grid, in_units(band.low), in_units(band.high))
-    if isinstance(layer.purpose, Response) and not rows.x_sd.any():
-        new = layer.purpose.new_points(fitted, along)
+    if isinstance(scene.purpose, Response) and not fitted.rows.x_sd.any():
+        new = scene.purpose.new_points(fitted, along)
         layer.shade(ax, grid, in_units(new.low), in_units(new.high), "outer band: new points")
-    if groups > 1 or settings.purpose == "agreement":
+    if groups > 1 or scene.settings.purpose == "agreement":
         return
-    for (assumption, case), dashes in zip(choice.rivals.items(), ("--", ":"), strict=False):
-        if case.fit.slope != choice.fit.slope and np.isfinite(case.fit.slope):
-            heights = in_units(case.fit.predict(along))
-            ax.plot(grid, heights, dashes, color=plot.GREY, lw=1, gid=assuming(assumption))
+
+    rivals = fitted.choice.rivals.items()
+    for (assumption, rival), dashes in zip(rivals, ("--", ":"), strict=False):
+        if rival.fit.slope != fitted.choice.fit.slope and np.isfinite(rival.fit.slope):
+            heights = in_units(rival.fit.predict(along))
+            ax.plot(grid, heights, dashes, color=GREY, linewidth=1, gid=assuming(assumption))
 
 
-def differences(ax: Axes, layers: Sequence[Layer], settings: Settings) -> None:
+def differences(ax: Axes, scene: Scene) -> None:
     """Bland and Altman's plot, with the limits that follow the level and the flat ones."""
-    percent = settings.logs and settings.purpose == "agreement"
-    for layer in layers:
-        fitted = layer.analysis.fitted
-        rows = fitted.rows
-        means = (rows.x + rows.y) / 2
-        layer.dots(ax, means, (rows.y - rows.x) / (means / 100 if percent else 1))
-        if len(layers) > MOST_BANDS:
-            continue
-        grid = _steps(means)
-        unit = grid / 100 if percent else 1
-        x = np.interp(grid, np.sort(means), np.sort(rows.x))
-        limits = agree.limits_at(fitted, grid, x)
-        layer.shade(ax, grid, limits.low / unit, limits.high / unit, "limits that follow the level")
-        mean, *flat = agree.flat_limits(rows, percent)
-        ax.axhline(mean.value, color=layer.color, linewidth=1.2, gid="mean difference")
-        for limit in flat:
-            ax.axhline(limit.value, color=layer.color, lw=1, linestyle="--", gid="flat limits")
-    ax.axhline(0, color=plot.GREY, linewidth=0.6)
+    percent = scene.settings.logs and scene.settings.purpose == "agreement"
+    for layer in scene.layers:
+        rows = layer.fitted.rows
+        means, gaps = _means_and_gaps(rows.x, rows.y, percent)
+        layer.dots(ax, means, gaps)
+        if len(scene.layers) <= MOST_BANDS:
+            _limits(ax, layer, means, percent)
+    ax.axhline(0, color=GREY, linewidth=0.6)
+    unit = ""
     if percent:
-        x, y = _points(layers, settings)
-        _set_log_scale(ax, "x", (x + y) / 2)
-        _limit_height(ax, 200 * (y - x) / (x + y), share=1)
-    x_name, y_name = (literal(name_of(settings, axis)) for axis in "xy")
-    suffix = ", % of the mean" if percent else ""
-    ax.set(xlabel="mean of the two methods", ylabel=f"{y_name} − {x_name}{suffix}")
+        unit = ", % of the mean"
+        means, gaps = _means_and_gaps(scene.x, scene.y, percent)
+        set_log_scale(ax, "x", means, scene.is_blank)
+        limit_height(ax, gaps, share=1)
+    ax.set(xlabel="mean of the two methods", ylabel=f"{scene.y_name} − {scene.x_name}{unit}")
 
 
-def sensitivity(ax: Axes, layers: Sequence[Layer], settings: Settings) -> None:
+def _means_and_gaps(x: Floats, y: Floats, percent: bool) -> tuple[Floats, Floats]:
+    means, gaps = (x + y) / 2, y - x
+    return means, 100 * gaps / means if percent else gaps
+
+
+def _limits(ax: Axes, layer: Layer, means: Floats, percent: bool) -> None:
+    rows, grid = layer.fitted.rows, steps_across(means)
+    x = np.interp(grid, np.sort(means), np.sort(rows.x))  # a bend is known by x, not by the mean
+    limits = agree.limits_at(layer.fitted, grid, x)
+    unit = grid / 100 if percent else 1
+    layer.shade(ax, grid, limits.low / unit, limits.high / unit, "limits that follow the level")
+
+    mean, *flat = agree.flat_limits(rows, percent)
+    ax.axhline(mean.value, color=layer.color, linewidth=1.2, gid="mean difference")
+    for limit in flat:
+        ax.axhline(limit.value, color=layer.color, linewidth=1, linestyle="--", gid="flat limits")
+
+
+def sensitivity(ax: Axes, scene: Scene) -> None:
     """The slope against the assumed error ratio."""
-    for layer in layers[:MOST_BANDS]:
-        ratios, slopes = true_slope.sensitivity(layer.analysis.fitted.rows)
+    for layer in scene.layers[:MOST_BANDS]:
+        ratios, estimates = true_slope.sensitivity(layer.fitted.rows)
+        slopes, *ends = np.transpose([(each.value, each.low, each.high) for each in estimates])
         middle = len(ratios) // 2
-        reach = 2 * abs(slopes[0].value) + ratios[middle]  # keeps unbounded sets in the panel
-        low, high = np.clip([[each.low, each.high] for each in slopes], -reach, reach).T
-        layer.shade(ax, ratios, low, high)
-        ax.semilogx(ratios, [each.value for each in slopes], color=layer.color, gid=layer.key)
-        named = {"ols_inverse": 0, "reduced_major_axis": middle, "ols": -1}
-        for method, step in named.items() if len(layers) == 1 else ():
-            style = plot.STYLES[method]
-            ax.plot(ratios[step], slopes[step].value, "o", color=style.color, gid=style.label)
-    if settings.ratios not in (None, true_slope.ANY_RATIO):
-        ends = np.clip(np.array(settings.ratios), ratios[0], ratios[-1])
-        ax.axvspan(*ends, color="0.9", zorder=0, gid="plausible ratios")
-    if settings.stated_slope is not None:
-        ax.axhline(settings.stated_slope, color="black", linewidth=1, gid="stated slope")
+        reach = 2 * abs(slopes[0]) + ratios[middle]  # keeps unbounded sets in the panel
+        layer.shade(ax, ratios, *np.clip(ends, -reach, reach))
+        ax.semilogx(ratios, slopes, color=layer.color, gid=layer.key)
+    if len(scene.layers) == 1:
+        for method, step in ("ols_inverse", 0), ("reduced_major_axis", middle), ("ols", -1):
+            name, color, _ = STYLES[method]
+            ax.plot(ratios[step], slopes[step], "o", color=color, gid=name)
+
+    plausible, stated = scene.settings.ratios, scene.settings.stated_slope
+    if plausible and plausible != true_slope.ANY_RATIO:
+        in_view = np.clip(plausible, ratios[0], ratios[-1])
+        ax.axvspan(*in_view, color="0.9", zorder=0, gid="plausible ratios")
+    if stated is not None:
+        ax.axhline(stated, color="black", linewidth=1, gid="stated slope")
     ax.xaxis.set_major_formatter("{x:g}")
     ax.set(xlabel="assumed error ratio, SD in y over SD in x", ylabel="slope")
 
 
-def _scaled_residuals(
-    ax: Axes, layers: Sequence[Layer], label: str, across: Callable[[Analysis], Any]
-) -> None:
-    for layer in layers:
-        layer.dots(ax, across(layer.analysis), layer.analysis.fitted.scaled_residuals)
-    ax.set(xlabel=label, ylabel="residual / its SD")
-
-
-def residuals(ax: Axes, layers: Sequence[Layer], settings: Settings) -> None:
+def residuals(ax: Axes, scene: Scene) -> None:
     """The residuals against position along the line."""
-    in_units = Scale(settings.fits_logs).in_units
-    x, _ = _points(layers, settings)
-    if _takes_log_axes(x, settings) and x.max() > NARROW_RANGE * x.min():
-        _set_log_scale(ax, "x", x, blank=x == 0)
+    if scene.has_log_axes and scene.x.max() > NARROW_RANGE * scene.x.min():
+        set_log_scale(ax, "x", scene.x, scene.is_blank)
         ax.xaxis.set_minor_formatter("")
-    _scaled_residuals(ax, layers, "x on the line", lambda each: in_units(each.fitted.along))
-    ax.axhline(0, color=plot.GREY, linewidth=0.8)
+    _residuals_against(ax, scene, "x on the line", lambda fitted: scene.in_units(fitted.along))
+    ax.axhline(0, color=GREY, linewidth=0.8)
 
 
-def order(ax: Axes, layers: Sequence[Layer], settings: Settings) -> None:
+def order(ax: Axes, scene: Scene) -> None:
     """The residuals against order in the table."""
-    _scaled_residuals(ax, layers, "order in the table", lambda each: each.fitted.rows.position + 1)
-    ax.axhline(0, color=plot.GREY, linewidth=0.8)
+    _residuals_against(ax, scene, "order in the table", lambda fitted: fitted.rows.position + 1)
+    ax.axhline(0, color=GREY, linewidth=0.8)
 
 
-def quantiles(ax: Axes, layers: Sequence[Layer], settings: Settings) -> None:
+def quantiles(ax: Axes, scene: Scene) -> None:
     """The residuals against what normal errors would give."""
+    _residuals_against(ax, scene, "normal quantile", _normal_scores)
+    ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
 
-    def normal_scores(analysis: Analysis) -> list[float]:
-        ranks = analysis.fitted.scaled_residuals.argsort().argsort()
-        return list(map(NormalDist().inv_cdf, (ranks + 0.5) / len(ranks)))
 
-    _scaled_residuals(ax, layers, "normal quantile", normal_scores)
-    ax.axline((0, 0), slope=1, color=plot.GREY, linewidth=0.8)
+def _normal_scores(fitted: Fitted) -> Floats:
+    ranks = fitted.scaled_residuals.argsort().argsort()
+    shares_below = (ranks + 0.5) / ranks.size
+    return np.vectorize(NormalDist().inv_cdf)(shares_below)
+
+
+def _residuals_against(ax: Axes, scene: Scene, name: str, across: Callable[[Fitted], Any]) -> None:
+    for layer in scene.layers:
+        layer.dots(ax, across(layer.fitted), layer.fitted.scaled_residuals)
+    ax.set(xlabel=name, ylabel="residual / its SD")

@@ -2,14 +2,13 @@
 
 import inspect
 from base64 import b64encode
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import wraps
 from html import escape
 from io import BytesIO
 from pathlib import Path
-from textwrap import fill
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 import pandas as pd
@@ -18,17 +17,18 @@ from matplotlib.figure import Figure
 from linefit.analyses.purpose import Fitted
 from linefit.analyses.run import run
 from linefit.analyses.settings import Derived, Excess, Purpose, Settings
-from linefit.core.printing import Report
+from linefit.core.printing import Report, wrapped
 from linefit.report import figures, results
 from linefit.report.notes import notes
 from linefit.report.paragraph import paragraph
+from linefit.report.scene import scene_of
 from linefit.report.words import name_of
 from linefit.tables import read_table
 
 if TYPE_CHECKING:
     from linefit import ConfidenceInterval, GroupComparison, LineFit
 
-MOST_PRINTED_ROWS = 80
+MOST_PRINTED_ROWS = 80  # about two screens
 Arguments = ParamSpec("Arguments")
 
 
@@ -39,15 +39,17 @@ def _naming_slips(start: Callable[Arguments, None]) -> Callable[Arguments, None]
     @wraps(start)
     def checked(*arguments: Arguments.args, **settings: Arguments.kwargs) -> None:
         for name in settings.keys() - known.keys():
-            near = get_close_matches(name, known, n=1)
-            if name in inspect.signature(read_table).parameters:
-                remedy = f"It belongs to the reader: pass `lf.read_table(path, {name}=...)`."
-            else:
-                remedy = f"Did you mean `{near[0]}`?" if near else "`help(lf.Study)` lists them."
-            raise TypeError(f"`Study` has no setting `{name}`. {remedy}")
+            raise TypeError(f"`Study` has no setting `{name}`. {_remedy(name, known)}")
         start(*arguments, **settings)
 
     return checked
+
+
+def _remedy(slip: str, known: Iterable[str]) -> str:
+    if slip in inspect.signature(read_table).parameters:
+        return f"It belongs to the reader: pass `lf.read_table(path, {slip}=...)`."
+    nearest = get_close_matches(slip, known)
+    return f"Did you mean `{nearest[0]}`?" if nearest else "`help(lf.Study)` lists them."
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,7 +60,7 @@ class Summary:
     paragraph: str
 
     def __repr__(self) -> str:
-        return f"{self.table.text()}\n\n{fill(self.paragraph, 78, break_on_hyphens=False)}"
+        return f"{self.table.text()}\n\n{wrapped(self.paragraph)}"
 
     def _repr_html_(self, picture: str = "") -> str:
         return f"""<div class="tex2jax_ignore mathjax_ignore" style="max-width: 700px">
@@ -194,7 +196,7 @@ class Study:
         self.interval = self._each(lambda line: line.interval)
         comparison = outcome.with_every_row.comparison
         self.comparison: GroupComparison | None = comparison.tests if comparison else None
-        numbers = results.every_number(outcome, settings)
+        numbers = dict(results.every_number(outcome, settings))
         rows = [(each.value, each.low, each.high) for each in numbers.values()]
         self.results = pd.DataFrame(rows, list(numbers), ["estimate", "low", "high"], float)
 
@@ -226,23 +228,26 @@ class Study:
         `"residuals"`, `"order"` and `"quantiles"`. The default suits the purpose. Bands are 95%,
         error bars are one SD, and outliers are ringed.
         """
-        return figures.draw(self._outcome, self._settings, panels or self._panels("residuals"))
+        scene = scene_of(self._outcome, self._settings)
+        return figures.draw(scene, panels or [*self._main_panels(), "residuals"])
 
-    def _panels(self, *residuals: str) -> tuple[str, ...]:
+    def _main_panels(self) -> list[str]:
         if self._settings.purpose == "agreement":
-            return "line", "differences", *residuals
+            return ["line", "differences"]
         if self._settings.purpose == "true slope" and not self._settings.uses_error("x"):
-            return "line", "sensitivity", *residuals
-        return "line", *residuals
+            return ["line", "sensitivity"]
+        return ["line"]
 
     def __repr__(self) -> str:
         return repr(self.summary())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str | bytes]:
-        panels, summary, picture = self._panels(*figures.RESIDUALS), self.summary(), BytesIO()
+        panels = [*self._main_panels(), *figures.RESIDUALS]
+        summary, picture = self.summary(), BytesIO()
         self.plot(*panels).savefig(picture, format="png", dpi=200)
         png = picture.getvalue()
         image = f"""
 <img alt="{escape(summary.table.title)}. Panels: {", ".join(panels)}."
 style="width: 100%; margin: 1em 0" src="data:image/png;base64,{b64encode(png).decode()}">"""
-        return {"text/html": summary._repr_html_(image), "image/png": png, "text/plain": repr(self)}
+        html = summary._repr_html_(image)
+        return {"text/html": html, "image/png": png, "text/plain": repr(summary)}

@@ -63,9 +63,10 @@ def assuming(assumption: Assumption) -> str:
 
 def name_of(settings: Settings, axis: str) -> str:
     """Return the user's label for x or y, or else the names of its columns."""
-    label, columns = getattr(settings, f"{axis}_label"), some_of(settings.columns(axis))
+    label = getattr(settings, f"{axis}_label")
     if label is not None:
         return str(label)
+    columns = some_of(settings.columns(axis))
     return f"the mean of {columns}" if settings.averages(axis) else columns
 
 
@@ -81,8 +82,6 @@ def value_and_set(estimate: Estimate) -> tuple[str, str]:
 def written(estimate: Estimate, unit: str = "") -> str:
     """Write an estimate with its set in brackets."""
     value, limits = value_and_set(estimate)
-    if estimate.is_withheld:
-        return value
     return f"{value}{unit} ({limits})" if limits else f"{value}{unit}"
 
 
