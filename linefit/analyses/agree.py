@@ -30,8 +30,8 @@ class AtLevel(NamedTuple):
     bias: Estimate
     percent_bias: Estimate | None  # there is none at a level of 0
     verdict: Verdict | None  # on the tolerance
-    lower_limit: Estimate
-    upper_limit: Estimate
+    lower_limit: Estimate = WITHHELD
+    upper_limit: Estimate = WITHHELD
 
 
 class FlatLimits(NamedTuple):
@@ -50,6 +50,14 @@ class Agreement(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Agree(Purpose[Agreement]):
+    """Compare two methods that measure one quantity.
+
+    References
+    ----------
+    Bland and Altman (1999) for the limits, and Passing and Bablok (1983) for the resistant line.
+    Weighting Deming's (1943) line by the error profile is ours.
+    """
+
     levels: tuple[float, ...]
     tolerance: Tolerance | None
     percent_differences: bool
@@ -59,12 +67,12 @@ class Agree(Purpose[Agreement]):
     among_groups: bool
 
     def points(self, rows: Rows) -> Rows:
-        if not np.ptp(rows.x + rows.y):
+        if not np.ptp(rows.midpoints):
             raise ValueError("y falls just as x rises. Check that both measure the same quantity.")
         return rows
 
     def choose(self, rows: Rows) -> Choice:
-        if rows.x_sd.any() or rows.y_sd.any():
+        if rows.has_errors:
             return by_known_errors(rows, self.excess, self.among_groups)
         if self.knows_errors:  # x is exact
             exact_x = Case.fitted("wls", rows.x, rows.y)
@@ -77,18 +85,17 @@ class Agree(Purpose[Agreement]):
         Repeats show what share of the differences' variance each method's own error makes up.
         The rest is split between the two by each plausible ratio in turn.
         """
-        sd = np.asarray(limits_of_agreement(rows.x, rows.y).sd_at((rows.x + rows.y) / 2))
+        sd = limits_of_agreement(rows.x, rows.y).sd_at(rows.midpoints)
         if not sd.all():  # the methods differ by exactly a straight line
             sd = np.ones(len(rows))
-        x_share, y_share = (_share(each, sd) for each in (rows.x_readings, rows.y_readings))
+        x_share, y_share = _share(rows.x_readings, sd), _share(rows.y_readings, sd)
         rest = max(1 - x_share.mean() - y_share.mean(), 0)
 
         def at_ratio(ratio: float) -> Case:
             rest_in_x = rest / (1 + ratio**2)
             x_sd = sd * np.sqrt(x_share + rest_in_x)
             y_sd = sd * np.sqrt(y_share + rest - rest_in_x)
-            york = Case.fitted("york", rows.x, rows.y, x_sd=x_sd, y_sd=y_sd)
-            return Case(york.fit, york.options, "jackknife")
+            return Case.fitted("york", rows.x, rows.y, method="jackknife", x_sd=x_sd, y_sd=y_sd)
 
         low, high = self.ratios
         ends = (high, low) if low < high and rest else ()
@@ -103,33 +110,30 @@ class Agree(Purpose[Agreement]):
         if self.among_groups:  # which must share one kind of line
             return self.choose(rows)
         resistant = Case.fitted("passing_bablok", rows.x, rows.y)
-        order = np.argsort(without.fit.x + without.fit.y)
-        levels = (without.fit.x + without.fit.y)[order]
-        sd = np.interp(rows.x + rows.y, levels, without.residual_sd[order])
+        # An outlier gets the SD that the other rows have at its level.
+        others = (without.fit.x + without.fit.y) / 2
+        order = np.argsort(others)
+        sd = np.interp(rows.midpoints, others[order], without.residual_sd[order])
         return Choice(resistant, sd, also_spans=without.cases, doubt=without.doubt)
 
     def findings(self, fitted: Fitted) -> Agreement:
-        rows, fit = fitted.rows, fitted.choice.fit
-        slope = Estimate.of(fit.slope, fitted.interval.slope)
+        slope = Estimate.of_slope(fitted.interval)
         proportional = slope.through(lambda slope: 100 * (slope - 1))
-        levels = np.array(self.levels)
+        x = np.array(self.levels)
         # The limits follow the mean of the two methods, and the levels are values of x.
-        limits = limits_at(fitted, (levels + fit.predict(levels)) / 2, levels)
-        at = {
-            level: self._at(fitted, level, each)
-            for level, each in zip(self.levels, limits, strict=True)
-        }
-        return Agreement(proportional, at, flat_limits(rows, self.percent_differences))
+        means = (x + fitted.choice.fit.predict(x)) / 2
+        limits = zip(self.levels, limits_at(fitted, means, x), strict=True)
+        at = {level: self._at(fitted, level, each) for level, each in limits}
+        return Agreement(proportional, at, flat_limits(fitted.rows, self.percent_differences))
 
     def _at(self, fitted: Fitted, level: float, limits: ConfidenceSet) -> AtLevel:
         bias = fitted.height(level).through(lambda height: height - level)
-        if bias.is_withheld:
-            verdict: Verdict | None = "cannot tell" if self.tolerance else None
-            return AtLevel(WITHHELD, WITHHELD, verdict, WITHHELD, WITHHELD)
-        percent = bias.through(lambda gap: 100 * gap / abs(level)) if level else None
         verdict = _verdict(bias, self.tolerance.at(level)) if self.tolerance else None
+        if bias.is_withheld:
+            return AtLevel(WITHHELD, WITHHELD, verdict)
+        percent = bias.through(lambda gap: 100 * gap / abs(level)) if level else None
         if np.isinf(limits.width):  # the differences have no scatter to go by
-            return AtLevel(bias, percent, verdict, WITHHELD, WITHHELD)
+            return AtLevel(bias, percent, verdict)
         lower, upper = Estimate(float(limits.low)), Estimate(float(limits.high))
         return AtLevel(bias, percent, verdict, lower, upper)
 
@@ -149,7 +153,7 @@ def limits_at(fitted: Fitted, means: Floats, x: Floats) -> ConfidenceSet:
 
 def flat_limits(rows: Rows, percent: bool) -> FlatLimits:
     """Return Bland and Altman's numbers, in units or as percentages of each row's mean."""
-    unit = (rows.x + rows.y)[:, None] / 200 if percent else 1
+    unit = rows.midpoints[:, None] / 100 if percent else 1
     flat = _limits(rows.x_readings / unit, rows.y_readings / unit, "normal")
     return FlatLimits(
         Estimate.of(flat.bias, flat.bias_interval),
@@ -164,10 +168,11 @@ def _limits(x: Floats, y: Floats, method: str) -> Any:
 
 def _share(readings: Floats, sd: Floats) -> Floats:
     """Return the error variance of each row's mean, as a share of `sd` squared."""
-    return repeats.pooled_variance(readings, sd) / counts(readings)
+    return repeats.pooled_variance(readings / sd[:, None]) / counts(readings)
 
 
 def _verdict(bias: Estimate, allowed: float) -> Verdict:
+    """Judge the whole interval. A bias that is withheld passes neither test."""
     if -allowed <= bias.low and bias.high <= allowed:
         return "within"
     if bias.low > allowed or bias.high < -allowed:

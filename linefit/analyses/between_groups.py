@@ -1,12 +1,13 @@
 """Comparing groups by the line that was fitted to each."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linefit.analyses.choice import Case
-from linefit.analyses.estimate import ALPHA, Estimate, spanning, with_doubt
+from linefit.analyses.choice import Case, Choice
+from linefit.analyses.estimate import ALPHA, Estimate, spanning
 from linefit.analyses.purpose import Fitted
 from linefit.core.printing import HypothesisTest
 from linefit.fits.group_comparison import GroupComparison, compare_groups
@@ -22,7 +23,8 @@ class Difference(NamedTuple):
     @classmethod
     def under_every(cls, tests: Iterable[HypothesisTest]) -> "Difference":
         p_values = [float(test.p_value) for test in tests]
-        return cls(max(p_values), max(p_values) < ALPHA, min(p_values) < ALPHA)
+        largest = max(p_values)
+        return cls(largest, largest < ALPHA, min(p_values) < ALPHA)
 
 
 class Parallel(NamedTuple):
@@ -49,37 +51,47 @@ class Comparison(NamedTuple):
 
 def compare(lines: Mapping[Hashable, Fitted]) -> Comparison:
     """Test for one slope, and then for one elevation and one position along the line."""
-    choices = {label: line.choice for label, line in lines.items()}
-    lead = _compared({label: choice.lead for label, choice in choices.items()})
-    first, *others = choices.values()
-    shared = [each for each in first.rivals if all(each in other.rivals for other in others)]
-    rivals = [
-        _compared({label: choice.rivals[each] for label, choice in choices.items()})
-        for each in shared
-        if first.rivals[each] is not first.lead
-    ]
+    labels = np.fromiter(lines, object)
+    choices = [line.choice for line in lines.values()]
+    lead = _compared(labels, [choice.lead for choice in choices])
+    rivals = [_compared(labels, cases) for cases in _shared_rivals(choices)]
     every = [lead, *rivals]
-    slopes = Difference.under_every(each.test_slopes() for each in every)
-    if slopes.is_found or any(line.bend for line in lines.values()):
-        return Comparison(lead, bool(rivals), slopes, None)
-
-    common = spanning(lead.common_slope, [each.common_slope_interval for each in every])
-    shifts = [choice.shifts(lambda line: line.slope) for choice in choices.values()]
-    parallel = Parallel(
-        common_slope=with_doubt(common, np.mean(shifts, axis=0)),
-        elevation_test=Difference.under_every(each.test_elevations() for each in every),
-        shift_test=Difference.under_every(each.test_shifts() for each in every),
-        elevations={label: Estimate(float(each)) for label, each in lead.elevations.items()},
-    )
+    slopes = Difference.under_every(map(GroupComparison.test_slopes, every))
+    is_curved = any(line.bend for line in lines.values())
+    parallel = None if slopes.is_found or is_curved else _parallel(lead, every, choices)
     return Comparison(lead, bool(rivals), slopes, parallel)
 
 
-def _compared(cases: Mapping[Hashable, Case]) -> GroupComparison:
-    fits = [case.fit for case in cases.values()]
-    x, y = np.concatenate([fit.x for fit in fits]), np.concatenate([fit.y for fit in fits])
-    labels = np.repeat(np.fromiter(cases, object), [len(fit.x) for fit in fits])
-    options = dict(next(iter(cases.values())).options)
+def _shared_rivals(choices: Sequence[Choice]) -> Iterator[list[Case]]:
+    """Yield the groups' lines under each other assumption that is open for all of them."""
+    first = choices[0]
+    for assumption, case in first.rivals.items():
+        cases = [each.rivals[assumption] for each in choices if assumption in each.rivals]
+        if case is not first.lead and len(cases) == len(choices):
+            yield cases
+
+
+def _parallel(
+    lead: GroupComparison, every: Sequence[GroupComparison], choices: Sequence[Choice]
+) -> Parallel:
+    slopes = spanning([each.common_slope_interval for each in every])
+    shifts = [choice.shifts(lambda line: line.slope) for choice in choices]
+    mean_shifts = np.mean(shifts, axis=0)
+    return Parallel(
+        common_slope=Estimate.of(lead.common_slope, slopes).with_doubt(mean_shifts),
+        elevation_test=Difference.under_every(map(GroupComparison.test_elevations, every)),
+        shift_test=Difference.under_every(map(GroupComparison.test_shifts, every)),
+        elevations={label: Estimate(float(each)) for label, each in lead.elevations.items()},
+    )
+
+
+def _compared(labels: NDArray[np.object_], cases: Sequence[Case]) -> GroupComparison:
+    """Join the groups' points and options end to end, and compare their lines."""
+    first = cases[0]
+    x, y = np.hstack([(case.fit.x, case.fit.y) for case in cases])
+    groups = np.repeat(labels, [len(case.fit.x) for case in cases])
+    options = dict(first.options)
     for name, value in options.items():
         if np.ndim(value):  # one for each point
-            options[name] = np.concatenate([case.options[name] for case in cases.values()])
-    return compare_groups(x, y, labels, fits[0].method, **options)
+            options[name] = np.concatenate([case.options[name] for case in cases])
+    return compare_groups(x, y, groups, first.fit.method, **options)

@@ -11,7 +11,7 @@ from linefit.analyses.purpose import Fitted
 from linefit.analyses.response import Response
 from linefit.analyses.rows import Rows
 from linefit.analyses.settings import Level
-from linefit.core.types import Floats
+from linefit.core.types import Floats, Numbers
 from linefit.fits.line_fit import LineFit
 
 
@@ -30,32 +30,35 @@ class Calibrate(Response[Unknowns]):
         return rows.x
 
     def findings(self, fitted: Fitted) -> Unknowns:
-        found = {readings: self._value(fitted, readings) for readings in self.readings}
-        return Unknowns({key: value.through(self.scale.in_units) for key, value in found.items()})
+        return Unknowns({each: self._value(fitted, each) for each in self.readings})
 
     def _value(self, fitted: Fitted, readings: Level) -> Estimate:
-        choice, y = fitted.choice, np.mean(self.scale.fitted(readings))
+        choice = fitted.choice
+        y = np.mean(self.scale.fitted(readings))
 
-        def x_on(line: LineFit) -> float:
-            return float(line.centre[0] + (y - line.centre[1]) / line.slope)
+        def x_on(line: LineFit) -> Numbers:
+            centre_x, centre_y = line.centre
+            return centre_x + (y - centre_y) / line.slope
 
         error = self.new_error(fitted.rows, choice, y, len(readings))
-        sets = [
-            case.fit.calibrate(y, method=case.method, **error).interval for case in choice.cases
-        ]
-        value = choice.widened(spanning(x_on(choice.fit), sets), x_on)
-        if not fitted.is_known_at(value.value):
+        found = [case.fit.calibrate(y, method=case.method, **error) for case in choice.cases]
+        interval = spanning([each.interval for each in found])
+        x = choice.widened(Estimate.of(x_on(choice.fit), interval), x_on)
+        if not fitted.is_known_at(x.value):
             return WITHHELD
-        return _on_a_curve(value, fitted.bend, choice.fit) if fitted.bend else value
+        if fitted.bend:
+            x = _on_a_curve(x, fitted.bend, choice.fit)
+        return x.through(self.scale.in_units)
 
 
-def _on_a_curve(value: Estimate, bend: Bend, line: LineFit) -> Estimate:
+def _on_a_curve(x: Estimate, bend: Bend, line: LineFit) -> Estimate:
     """Take in each x at which the curve could be as high as the line is within the interval."""
     steepness = abs(float(line.slope))
-    reach = bend.gaps / steepness
-    ends = np.clip([value.low, value.high], bend.x[0], bend.x[-1])
-    down, up = bend.gap(ends) / steepness
+    down, up = np.interp([x.low, x.high], bend.x, bend.gaps) / steepness
     # The gap may be larger further off, and reach back from there.
-    up = np.max(reach, initial=up, where=(bend.x > value.high) & (bend.x - reach < value.high))
-    down = np.max(reach, initial=down, where=(bend.x < value.low) & (bend.x + reach > value.low))
-    return Estimate.within(value.value, value.low - down, value.high + up)
+    reach = bend.gaps / steepness
+    reaches_from_above = (bend.x > x.high) & (bend.x - reach < x.high)
+    reaches_from_below = (bend.x < x.low) & (bend.x + reach > x.low)
+    up = np.max(reach, initial=up, where=reaches_from_above)
+    down = np.max(reach, initial=down, where=reaches_from_below)
+    return Estimate.within(x.value, x.low - down, x.high + up)

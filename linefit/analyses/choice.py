@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linefit.analyses.estimate import ALPHA, LEVEL, Estimate, with_doubt
+from linefit.analyses.estimate import ALPHA, LEVEL, Estimate, in_quadrature
 from linefit.analyses.settings import Excess
 from linefit.core.types import Floats
 from linefit.fits.fitting import fit_line
@@ -28,8 +28,10 @@ class Case:
     method: str | None = None  # of its interval
 
     @classmethod
-    def fitted(cls, line: str, x: Floats, y: Floats, **options: Any) -> "Case":
-        return cls(fit_line(line, x, y, **options), options)
+    def fitted(
+        cls, line: str, x: Floats, y: Floats, method: str | None = None, **options: Any
+    ) -> "Case":
+        return cls(fit_line(line, x, y, **options), options, method)
 
     @cached_property
     def interval(self) -> ConfidenceInterval:
@@ -77,8 +79,7 @@ class Choice:
         return self._spanning(*self.cases)
 
     def slope_if(self, assumption: Assumption) -> Estimate:
-        case = self.rivals[assumption]
-        return Estimate(float(case.fit.slope), self._spanning(case).slope)
+        return Estimate.of_slope(self._spanning(self.rivals[assumption]))
 
     def shifts(self, quantity: Callable[[Any], Any]) -> Floats:
         """Return how far the doubt about x's error could move a `quantity` of the line."""
@@ -89,20 +90,21 @@ class Choice:
 
     def widened(self, estimate: Estimate, quantity: Callable[[Any], Any]) -> Estimate:
         """Allow for that doubt in a number that does not come from `interval`."""
-        return with_doubt(estimate, self.shifts(quantity)) if self.doubt else estimate
+        return estimate.with_doubt(self.shifts(quantity)) if self.doubt else estimate
 
-    def _spanning(self, *cases: Case) -> ConfidenceInterval:
-        readings = tuple(self._tilted(each) for case in cases for each in case.interval.readings)
-        return ConfidenceInterval(cases[0].interval.method, LEVEL, cases[0].fit, readings)
+    def _spanning(self, first: Case, *others: Case) -> ConfidenceInterval:
+        readings = [each for case in (first, *others) for each in case.interval.readings]
+        tilted = tuple(map(self._tilted, readings))
+        return ConfidenceInterval(first.interval.method, LEVEL, first.fit, tilted)
 
     def _tilted(self, margins: Reading) -> Reading:
+        """Allow for the doubt in the slope's margins, and so in the band too."""
         if not self.doubt or not isinstance(margins, Margins):
             return margins
-        if not np.isfinite(margins.tilt_down + margins.tilt_up):
+        if not np.isfinite(margins.tilt_down + margins.tilt_up):  # or two rays would be lost
             return margins
         shifts = self.shifts(lambda line: line.slope)
-        down = np.hypot(margins.tilt_down, shifts.min())
-        up = np.hypot(margins.tilt_up, shifts.max())
+        down, up = in_quadrature(margins.tilt_down, margins.tilt_up, shifts)
         slope = margins.line.slope
         return margins._replace(tilt_down=down, tilt_up=up, start=slope - down, end=slope + up)
 

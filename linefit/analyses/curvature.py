@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from scipy import special, stats
 from linefit.analyses.choice import Choice
 from linefit.analyses.estimate import ALPHA, Estimate
 from linefit.analyses.rows import ROUNDING
+from linefit.core.moments import EPSILON
 from linefit.core.samples import plain
 from linefit.core.types import Floats
 from linefit.fits.line_fit import LineFit
@@ -20,7 +21,7 @@ from linefit.intervals.sets import ConfidenceSet
 
 FALSE_ALARMS = 0.01  # low, since finding a bend widens every interval
 FEWEST_LEVELS = 4  # distinct values of x: a parabola fits any three
-LEVELS_FOR_A_CUBIC = 6
+LEVELS_FOR_A_CUBIC = 6  # with fewer, it would follow the errors
 # Errors in x bend y on x slightly, but never so that a parabola leaves this share of the scatter.
 GROSS_BEND = 0.5
 # In SDs of the residuals. An unknown error ratio that changes along the line can mimic less.
@@ -43,32 +44,45 @@ class Polynomial(NamedTuple):
     @property
     def p_value(self) -> float:
         with np.errstate(divide="ignore", invalid="ignore"):
-            return float(2 * stats.t.sf(np.abs(self.highest) / self.error, self.degrees))
+            t = np.abs(self.highest) / self.error
+        return float(2 * stats.t.sf(t, self.degrees))
 
     @property
     def bow(self) -> Estimate:
         """How far a parabola's middle lies above the chord between its ends."""
+        bow = -self.highest
         margin = stats.t.isf(ALPHA / 2, self.degrees) * self.error
-        return Estimate.within(-self.highest, -self.highest - margin, margin - self.highest)
+        return Estimate.within(bow, bow - margin, bow + margin)
 
 
 def polynomial(x: Floats, y: Floats, sd: Floats, degree: int) -> Polynomial:
-    """Fit by weighted least squares.
+    """Fit by weighted least squares, to more points than there are coefficients.
 
     The weights are only estimates, so the standard error is the larger of normal theory's and
-    the jackknife's (HC3 of MacKinnon and White 1985).
+    the jackknife's.
+
+    References
+    ----------
+    MacKinnon and White (1985), in which the jackknife's is HC3.
     """
-    axis = 2 * (x - x.min()) / np.ptp(x) - 1
-    q, r = np.linalg.qr(np.vander(axis, degree + 1, increasing=True) / sd[:, None])
-    middle = np.average(y, weights=(sd.min() / sd) ** 2)
-    scaled = (y - middle) / sd
+    powers = np.vander(_on_axis(x, x), degree + 1, increasing=True)
+    q, r = np.linalg.qr(powers / sd[:, None])
+    scaled = (y - y.mean()) / sd  # a large offset would cost digits
     residuals = scaled - q @ (q.T @ scaled)
-    squares, degrees = float(residuals @ residuals), len(x) - degree - 1
+    squares = residuals @ residuals
+    degrees = len(x) - degree - 1
+
     pulls = q[:, -1] / r[-1, -1]  # of each point, on the highest coefficient
-    left_out = residuals / np.maximum(1 - (q**2).sum(axis=1), np.finfo(float).eps)
-    normal = float(np.linalg.norm(pulls) * np.sqrt(squares / max(degrees, 1)))
-    error = max(normal, float(np.linalg.norm(pulls * left_out)))
+    normal = np.linalg.norm(pulls) * np.sqrt(squares / degrees)
+    leverage = np.vecdot(q, q)
+    left_out = residuals / np.maximum(1 - leverage, EPSILON)
+    error = np.fmax(normal, np.linalg.norm(pulls * left_out))
     return Polynomial(y - sd * residuals, squares, pulls @ scaled, error, normal, degrees)
+
+
+def _on_axis(x: Floats, data: Floats) -> Floats:
+    """Put `x` on the axis along which the `data` run from -1 to 1."""
+    return 2 * (x - data.min()) / np.ptp(data) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +94,9 @@ class Bend:
     x: Floats  # in order
     gaps: Floats  # at each x, the most by which the line may miss the curve
 
-    def gap(self, x: ArrayLike) -> Floats:
+    def gap(self, x: Any) -> Floats:
         """Return that gap at any x. Beyond the data, the curve could go anywhere."""
-        return np.asarray(np.interp(np.asarray(x), self.x, self.gaps, left=np.inf, right=np.inf))
+        return np.interp(x, self.x, self.gaps, left=np.inf, right=np.inf)
 
     def widened(self, heights: ConfidenceSet, x: ArrayLike) -> ConfidenceSet:
         gap = self.gap(x)
@@ -90,8 +104,7 @@ class Bend:
 
     def removed_from(self, x: Floats, y: Floats) -> Floats:
         """Return y less the parabola."""
-        axis = 2 * (x - self.x[0]) / np.ptp(self.x) - 1
-        return y + self.bow.value * axis**2
+        return y + self.bow.value * _on_axis(x, self.x) ** 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,7 +133,7 @@ def find_bend(choice: Choice, exact_x: bool, groups: int) -> Bend | None:
     x, y = fit.x, fit.y
     if not can_test(x) or fit.is_exact:
         return None
-    sd = choice.residual_sd if choice.bars else np.asarray(wls(x, y).error_sd(x))
+    sd = choice.residual_sd if choice.bars else _profile(x, y)
     straight, parabola = polynomial(x, y, sd, 1), polynomial(x, y, sd, 2)
     is_gross = parabola.squares < GROSS_BEND * straight.squares
     # A curve that is no parabola leaves a misfit, which the jackknife takes for wild errors.
@@ -140,6 +153,11 @@ def find_bend(choice: Choice, exact_x: bool, groups: int) -> Bend | None:
     return Bend(p_value, bow, x[order], _gaps(fit, sd)[order])
 
 
+def _profile(x: Floats, y: Floats) -> Floats:
+    """Return each point's error SD, as estimated from the scatter about a straight line."""
+    return np.asarray(wls(x, y).error_sd(x))
+
+
 def _chance_of_steady_turning(x: Floats, y: Floats) -> float:
     """Bound the chance that the slopes from level to level all rise, or all fall, as they do.
 
@@ -147,7 +165,8 @@ def _chance_of_steady_turning(x: Floats, y: Floats) -> float:
     straight line, those are the least likely of the slopes' orders.
     """
     levels, level, sizes = np.unique(x, return_inverse=True, return_counts=True)
-    slopes = np.diff(np.bincount(level, y) / sizes) / np.diff(levels)
+    means = np.bincount(level, y) / sizes
+    slopes = np.diff(means) / np.diff(levels)
     turns = np.diff(slopes)
     is_steady = (turns > 0).all() or (turns < 0).all()
     return float(2 / special.factorial(len(slopes))) if is_steady else 1.0
@@ -163,8 +182,7 @@ def _gaps(fit: LineFit, sd: Floats) -> Floats:
     degree = 3 if len(np.unique(fit.x)) >= LEVELS_FOR_A_CUBIC else 2
     # The line's own profile has taken in the bend, so find it again about the curve.
     about_curve = residuals - polynomial(along, residuals, sd, degree).fitted
-    profile = np.asarray(wls(fit.x, about_curve).error_sd(fit.x))
-    profile = np.fmax(profile, ROUNDING * np.ptp(fit.y))
+    profile = np.fmax(_profile(fit.x, about_curve), ROUNDING * np.ptp(fit.y))
     gaps = abs(polynomial(along, residuals, profile, degree).fitted)
     return np.minimum(gaps.max(), profile * np.max(gaps / profile))
 

@@ -1,12 +1,13 @@
 """A number that a study reports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linefit.core.printing import rounded
 from linefit.core.types import Floats, Numbers
+from linefit.intervals.line_interval import ConfidenceInterval
 from linefit.intervals.sets import ConfidenceSet, rounded_with_set
 
 LEVEL = 0.95  # of every interval in a study
@@ -26,7 +27,11 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, value: Numbers, interval: ConfidenceSet) -> "Estimate":
-        return cls.within(value, interval.start, interval.end)
+        return cls(float(value), interval)
+
+    @classmethod
+    def of_slope(cls, interval: ConfidenceInterval) -> "Estimate":
+        return cls.of(interval.line.slope, interval.slope)
 
     @property
     def low(self) -> float:
@@ -53,22 +58,29 @@ class Estimate(NamedTuple):
         """Return the estimate of a function that rises with this number."""
         if self.interval is None:
             return Estimate(float(rising(self.value)))
-        with np.errstate(over="ignore"):
-            ends = np.array([self.value, self.interval.start, self.interval.end])
-            return Estimate.within(*rising(ends))
+        numbers = np.array([self.value, self.interval.start, self.interval.end])
+        return Estimate.within(*rising(numbers))
+
+    def with_doubt(self, shifts: Floats) -> "Estimate":
+        """Widen the interval for a further doubt, which could move the value by `shifts`."""
+        down, up = in_quadrature(self.value - self.low, self.high - self.value, shifts)
+        return Estimate.within(self.value, self.value - down, self.value + up)
 
 
 WITHHELD = Estimate(np.nan)
 
 
-def spanning(value: Numbers, sets: Iterable[ConfidenceSet]) -> Estimate:
-    """Return an estimate whose interval holds every one of `sets`."""
-    lows, highs = zip(*((each.low, each.high) for each in sets), strict=True)
-    return Estimate.within(value, min(lows), max(highs))
+def spanning(sets: Sequence[ConfidenceSet]) -> ConfidenceSet:
+    """Return the shortest interval that holds every one of `sets`."""
+    lows, highs = np.array([each.low for each in sets]), np.array([each.high for each in sets])
+    return ConfidenceSet(lows.min(axis=0), highs.max(axis=0), "values")
 
 
-def with_doubt(estimate: Estimate, shifts: Floats) -> Estimate:
-    """Add, in quadrature, how far another source of doubt could move the value (Zou and Donner)."""
-    down = np.hypot(estimate.value - estimate.low, shifts.min())
-    up = np.hypot(estimate.high - estimate.value, shifts.max())
-    return Estimate.within(estimate.value, estimate.value - down, estimate.value + up)
+def in_quadrature(down: Numbers, up: Numbers, shifts: Floats) -> tuple[Floats, Floats]:
+    """Add the lowest shift to the margin below, and the highest to the margin above.
+
+    References
+    ----------
+    Zou and Donner (2008).
+    """
+    return np.hypot(down, shifts.min()), np.hypot(up, shifts.max())

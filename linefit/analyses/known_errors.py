@@ -12,12 +12,11 @@ from linefit.analyses.rows import Rows
 from linefit.analyses.settings import Excess
 from linefit.core.types import Floats
 from linefit.fits.bar_results import ScatterFit, YorkFit
+from linefit.fits.error_bars import intrinsic_scatter
 from linefit.fits.line_fit import LineFit
 
-READINGS: tuple[Literal["real", "understated"], ...] = (
-    "real",
-    "understated",
-)  # in order of which leads
+# What any scatter beyond the errors could mean.
+READINGS: tuple[Literal["real", "understated"], ...] = "real", "understated"
 
 
 def by_known_errors(rows: Rows, excess: Excess | None, among_groups: bool) -> Choice:
@@ -25,42 +24,46 @@ def by_known_errors(rows: Rows, excess: Excess | None, among_groups: bool) -> Ch
 
     Groups must share one kind of line. That is the scatter fit, which is York's line for any
     group that needs no scatter.
+
+    References
+    ----------
+    York et al. (2004), and Tremaine et al. (2002) for the scatter fit. The choice is ours.
     """
     real = Case.fitted("intrinsic_scatter", rows.x, rows.y, **rows.errors)
+    doubt = _doubt(rows, real.fit)
     if not rows.y_sd.any():  # the scatter takes in y's error, so there is nothing to check
-        return Choice(real, fitted_sd(rows, real.fit), doubt=_doubt(rows, real.fit))
+        return Choice(real, fitted_sd(rows, real.fit), doubt=doubt)
     york = Case.fitted("york", rows.x, rows.y, **rows.errors)
-    check = check_bars(cast(YorkFit, york.fit))
+    check = _check_bars(cast(YorkFit, york.fit))
     trusted = replace(york, method="score")
     # Errors are never scaled down.
     enlarged = replace(york, method="scaled_score") if check.mswd > 1 else trusted
     cases: dict[Assumption, Case] = {"none": trusted, "real": real, "understated": enlarged}
 
     rivals: dict[Assumption, Case] = {}
-    if excess is not None:
+    if excess:
         lead = cases[excess]
-    elif check.finds_excess:
-        allowed = [reading for reading in READINGS if reading not in check.refuted]
-        lead = cases[allowed[0]]
-        if len(allowed) > 1:
-            rivals = {reading: cases[reading] for reading in allowed}
-    else:
+    elif not check.finds_excess:
         lead = york
+    elif "real" in check.refuted:
+        lead = enlarged
+    elif "understated" in check.refuted:
+        lead = real
+    else:
+        lead, rivals = real, {"real": real, "understated": enlarged}
     others: tuple[Case, ...] = ()
-    if among_groups and excess is None and lead is not real:
+    if among_groups and not excess and lead is not real:
         lead, others = real, (lead,)
 
     sd = fitted_sd(rows, lead.fit)
     if lead.method == "scaled_score":
         sd = sd * np.sqrt(check.mswd)
-    return Choice(lead, sd, rivals, others, check, _doubt(rows, real.fit))
+    return Choice(lead, sd, rivals, others, check, doubt)
 
 
-def check_bars(york: YorkFit) -> BarCheck:
-    """Compare the errors with the scatter about York's line."""
+def _check_bars(york: YorkFit) -> BarCheck:
+    """Compare the errors with the scatter about York's line. At most one reading is refuted."""
     refuted = tuple(reading for reading in READINGS if not york.allows(reading))
-    if refuted == READINGS:  # the truth lies between them, so neither can be dropped
-        refuted = ()
     far_too_large = bool(york.scatter_is_far_too_small)
     return BarCheck(float(york.mswd), float(york.p_value), far_too_large, refuted)
 
@@ -75,7 +78,10 @@ def _doubt(rows: Rows, fit: LineFit) -> tuple[LineFit, ...]:
     """Refit at the limits of an error in x that comes from repeats, as in Chapter 15."""
     if not rows.x_degrees or not rows.x_sd.any():
         return ()
-    factors = np.sqrt(rows.x_degrees / stats.chi2.isf(TAILS, rows.x_degrees))
-    errors = (rows.errors | {"x_sd": factor * rows.x_sd} for factor in factors)
-    least, most = (Case.fitted("intrinsic_scatter", rows.x, rows.y, **each).fit for each in errors)
+
+    def refit(chi_square: float) -> LineFit:
+        x_sd = rows.x_sd * np.sqrt(rows.x_degrees / chi_square)
+        return intrinsic_scatter(rows.x, rows.y, **rows.errors | {"x_sd": x_sd})
+
+    least, most = map(refit, stats.chi2.isf(TAILS, rows.x_degrees))
     return least, fit, most

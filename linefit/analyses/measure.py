@@ -16,6 +16,7 @@ from linefit.core.options import as_correlation, as_number, as_sd
 from linefit.core.types import Floats
 from linefit.fits.error_bars import intrinsic_scatter
 
+FEWEST_POINTS = 3  # a line passes through any two
 ENOUGH_DEGREES = 20  # a group with fewer spare readings takes its error from the whole table
 FITTING_ROUNDS = 2  # the first mends the shape of percentage errors, and the second their size
 LEAST_LEVEL = 1e-6  # of the greatest: a percentage of exactly 0 would pin the line to that row
@@ -31,16 +32,18 @@ class Error(NamedTuple):
 
 def measure(table: pd.DataFrame, settings: Settings) -> dict[Hashable, Rows]:
     """Return the complete rows by their group's label, which is None if there are no groups."""
-    x, y = (_readings(table, settings, axis) for axis in "xy")
+    x, y = _readings(table, settings, "x"), _readings(table, settings, "y")
     x_stated = _stated_error(table, settings, "x", x)
     y_stated = _stated_error(table, settings, "y", y)
     uses_both = settings.uses_error("x") and settings.uses_error("y")
     correlation = settings.correlation if uses_both else None
     rho = as_correlation(_number_or_column(table, correlation, "correlation"))
 
-    complete = (counts(x) > 0) & (counts(y) > 0) & np.isfinite(x_stated.size + y_stated.size + rho)
+    has_readings = counts(x) * counts(y) > 0
+    has_errors = np.isfinite(x_stated.size + y_stated.size + rho)
+    complete = np.flatnonzero(has_readings & has_errors)
     groups = {}
-    for label, chosen in _positions(table, settings.groups, np.flatnonzero(complete)).items():
+    for label, chosen in _positions(table, settings.groups, complete).items():
         x_error = _error(settings, "x", x, x_stated, chosen)
         y_error = _error(settings, "y", y, y_stated, chosen)
         errors = x_error.size, y_error.size, rho[chosen], x_error.degrees
@@ -112,12 +115,16 @@ def _error(
         return Error(stated.size[chosen], stated.is_share)
     own = readings[chosen]
     pool = own if repeats.degrees(own) >= ENOUGH_DEGREES else readings[counts(readings) > 0]
-    if not repeats.degrees(pool):
+    degrees = repeats.degrees(pool)
+    if not degrees:
         raise ValueError(f"No row has two readings of {axis}. Name only one column for it.")
     is_share = settings.percent and not settings.fits_logs
-    unit = abs(np.nanmean(pool, axis=1)) if is_share else np.ones(len(pool))
-    one_reading = np.sqrt(repeats.pooled_variance(pool[unit > 0], unit[unit > 0]))
-    return Error(one_reading / np.sqrt(counts(own)), is_share, repeats.degrees(pool))
+    if is_share:
+        means = np.nanmean(pool, axis=1)
+        nonzero = means != 0
+        pool = pool[nonzero] / means[nonzero, None]
+    variance = repeats.pooled_variance(pool) / counts(own)
+    return Error(np.sqrt(variance), is_share, degrees)
 
 
 def _positions(
@@ -132,10 +139,10 @@ def _positions(
 
 def _check_enough(rows: Rows, label: Hashable, index: pd.Index) -> None:
     group = "" if label is None else f" for {label}"
-    if len(rows) < 3 or not np.ptp(rows.x) or not np.ptp(rows.y):
+    if len(rows) < FEWEST_POINTS or not rows.vary:
         raise ValueError(f"A line needs 3 complete rows{group}, over which both x and y vary.")
     unusual = rows.position[rows.y != np.median(rows.y)]
-    if len(unusual) == 1 and len(rows) > 3:
+    if len(unusual) == 1 and len(rows) > FEWEST_POINTS:
         raise ValueError(
             f"y is the same in every row{group} but the one labelled {index[unusual[0]]}, which"
             " alone would set the line. Check that row, and that `y` names the right column."

@@ -6,25 +6,22 @@ the fit that judges them, so they cannot hide each other. We start from a resist
 in by blocks, and judge each on the scale of the error profile or of the errors that were fitted.
 """
 
-from typing import NamedTuple, cast
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy import ndimage, stats
 
-from linefit.analyses.known_errors import check_bars, fitted_sd
+from linefit.analyses.known_errors import fitted_sd
 from linefit.analyses.rows import ROUNDING, Mask, Rows, counts
 from linefit.analyses.settings import Excess
 from linefit.core.rounding import grid_step
 from linefit.core.types import Floats
-from linefit.fits.bar_results import YorkFit
-from linefit.fits.fitting import fit_line
+from linefit.fits.error_bars import intrinsic_scatter, york
 from linefit.fits.line_fit import LineFit
 from linefit.fits.lines import wls
 
-# The nominal chance of naming any row of a clean table. It is lower when the profile is estimated,
-# since the true one may be none of the candidates.
-FALSE_ALARMS_WITH_BARS, FALSE_ALARMS = 0.005, 0.002
-FEWEST_ROWS = 6
+FEWEST_ROWS = 6  # with fewer, the others' scatter is too little known to judge a row by
 CLEAN_SHARE = 0.75  # of the rows, which start the search
 RESISTANT_ROWS = 300  # the resistant line looks at every pair of so many
 FEW_NEIGHBOURS, NEIGHBOURS = 6, 30  # to follow a sudden change in the errors, and a gentle one
@@ -39,14 +36,22 @@ class Trial(NamedTuple):
     fit: LineFit
     gaps: Floats
     sd: Floats
+    critical: float  # the number of SDs that a clean row passes with Bonferroni's chance
 
 
-class Search(NamedTuple):
-    """How to judge the rows of a table."""
+@dataclass(frozen=True)
+class Search:
+    """The search itself. A subclass says how large the errors are, and so what the margins are."""
 
     table_rows: int  # in all the groups, which share one chance of a false alarm
-    by_error_bars: bool
-    excess: Excess | None
+
+    false_alarms: ClassVar[float]  # the nominal chance of naming any row of a clean table
+    windows: ClassVar[tuple[int, ...]]  # the numbers of neighbours whose scatter is looked at
+
+    @property
+    def chance(self) -> float:
+        """Bonferroni's chance for each row."""
+        return self.false_alarms / self.table_rows
 
     def outliers(self, rows: Rows) -> Mask:
         """Mark the rows that the others never come to predict."""
@@ -54,69 +59,103 @@ class Search(NamedTuple):
         if len(rows) < FEWEST_ROWS:
             return nothing
         kept = _nearest(_resistant_gaps(rows))
-        if not _gives_a_line(rows[kept]):
+        if not rows[kept].vary:
             return nothing
         # Where the errors are small, an outlier can have a smaller gap than most rows.
         trial = self._trial(rows, kept)
         kept = _nearest(trial.gaps / trial.sd)
-        if not _gives_a_line(rows[kept]):
+        if not rows[kept].vary:
             return nothing
-        rounding = ROUNDING_STEPS * float(grid_step(rows.y, ROUNDING * np.ptp(rows.y)))
+        step = float(grid_step(rows.y, ROUNDING * np.ptp(rows.y)))
         while not kept.all():
-            predicted = self._predicted(rows, kept, rounding)
+            predicted = self._predicted(rows, kept, ROUNDING_STEPS * step)
             if not predicted.any():
                 break
             kept = kept | predicted
         return ~kept
 
     def _trial(self, rows: Rows, kept: Mask) -> Trial:
-        clean = rows[kept]
-        if self.by_error_bars:
-            fit = fit_line("intrinsic_scatter", clean.x, clean.y, **clean.errors)
-            sd = fitted_sd(rows, fit)
-        else:
-            fit = wls(clean.x, clean.y)
-            sd = np.asarray(fit.error_sd(rows.x))
-            sd = np.where(_has_wild_x(rows, kept), np.minimum(sd, sd[kept].max()), sd)
-        least = ROUNDING * np.ptp(clean.y)
-        return Trial(fit, abs(rows.y - fit.predict(rows.x)), np.fmax(sd, least))
+        fit, sd = self._fit(rows, kept)
+        gaps = abs(rows.y - fit.predict(rows.x))
+        least = ROUNDING * np.ptp(fit.y)
+        critical = stats.t.isf(self.chance / 2, fit.n - 2)
+        return Trial(fit, gaps, np.fmax(sd, least), critical)
 
     def _predicted(self, rows: Rows, kept: Mask, rounding: float) -> Mask:
         """Mark the other rows that the kept ones predict."""
-        fit, gaps, sd = self._trial(rows, kept)
-        chance = (FALSE_ALARMS_WITH_BARS if self.by_error_bars else FALSE_ALARMS) / self.table_rows
-        critical = stats.t.isf(chance / 2, kept.sum() - 2)
-        windows = [NEIGHBOURS] if self.by_error_bars else [FEW_NEIGHBOURS, NEIGHBOURS]
-        leeway = _leeway(rows, np.minimum(gaps / sd, MOST_SDS), windows)
+        trial = self._trial(rows, kept)
+        leeway = _leeway(rows, trial.gaps / trial.sd, self.windows)
         # Most rows pass without the line's own error, which takes longer to allow for.
-        predicted = ~kept & (gaps <= np.maximum(critical * leeway * sd, rounding))
-        if predicted.any() or (fit.is_exact and not self.by_error_bars):
+        quick_margins = np.maximum(trial.critical * leeway * trial.sd, rounding)
+        predicted = ~kept & (trial.gaps <= quick_margins)
+        if predicted.any():
             return predicted
-        if self.by_error_bars:
-            sd = self._widest(rows, kept, sd)
-        margins = critical * _with_line_error(rows.x, sd, kept)
+        return ~kept & (trial.gaps <= leeway * self._margins(rows, kept, trial))
+
+    def _fit(self, rows: Rows, kept: Mask) -> tuple[LineFit, Floats]:
+        """Return the line through the kept rows, and every row's SD about it."""
+        raise NotImplementedError
+
+    def _margins(self, rows: Rows, kept: Mask, trial: Trial) -> Floats:
+        """Return how far each other row may lie from that line, allowing for its own error."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class SearchByBars(Search):
+    """Judge each row by its stated errors, and by any scatter beyond them."""
+
+    excess: Excess | None
+
+    false_alarms = 0.005
+    windows = (NEIGHBOURS,)
+
+    def _fit(self, rows: Rows, kept: Mask) -> tuple[LineFit, Floats]:
+        clean = rows[kept]
+        fit = intrinsic_scatter(clean.x, clean.y, **clean.errors)
+        return fit, fitted_sd(rows, fit)
+
+    def _margins(self, rows: Rows, kept: Mask, trial: Trial) -> Floats:
+        """Take the scatter as real or, where that allows more, the errors as understated."""
+        clean, sd = rows[kept], trial.sd
+        fit = york(clean.x, clean.y, **clean.errors)
+        may_be_understated = self.excess != "real" if self.excess else fit.allows("understated")
+        if may_be_understated:
+            enlarged = rows.residual_sd(fit.slope) * np.sqrt(fit.mswd)
+            sd = np.maximum(sd, enlarged)
+        return trial.critical * _with_line_error(rows.x, sd, kept)
+
+
+class SearchByProfile(Search):
+    """Judge each row by the error profile of the kept rows."""
+
+    false_alarms = 0.002  # lower, since the true profile may be none of the candidates
+    windows = FEW_NEIGHBOURS, NEIGHBOURS
+
+    def _fit(self, rows: Rows, kept: Mask) -> tuple[LineFit, Floats]:
+        fit = wls(rows.x[kept], rows.y[kept])
+        sd = np.asarray(fit.error_sd(rows.x))
+        return fit, np.where(_has_wild_x(rows, kept), np.minimum(sd, sd[kept].max()), sd)
+
+    def _margins(self, rows: Rows, kept: Mask, trial: Trial) -> Floats:
+        """Use the prediction interval, which allows for the doubt about the profile too."""
+        if trial.fit.is_exact:  # and so has no interval
+            return np.zeros(len(rows))
+        margins = trial.critical * _with_line_error(rows.x, trial.sd, kept)
         asked = ~kept & ~_has_wild_x(rows, kept)
-        if asked.any() and not self.by_error_bars:  # allow for the doubt about the profile too
-            new = fit.prediction_interval(rows.x[asked], confidence_level=1 - chance)
+        if asked.any():
+            new = trial.fit.prediction_interval(rows.x[asked], confidence_level=1 - self.chance)
             # Beyond the kept rows, the errors may grow faster than under any candidate.
             growth = 1 + _spans_beyond(rows.x, kept)[asked]
             margins[asked] = growth * new.width / 2
-        return ~kept & (gaps <= leeway * margins)
-
-    def _widest(self, rows: Rows, kept: Mask, with_scatter: Floats) -> Floats:
-        """Return each row's SD if the scatter is real, or if larger, the errors understated."""
-        clean = rows[kept]
-        york = fit_line("york", clean.x, clean.y, **clean.errors)
-        check = check_bars(cast(YorkFit, york))
-        if self.excess == "real" or (self.excess is None and "understated" in check.refuted):
-            return with_scatter
-        return np.maximum(with_scatter, fitted_sd(rows, york) * np.sqrt(check.mswd))
+        return margins
 
 
 def _resistant_gaps(rows: Rows) -> Floats:
     """Return each row's distance from Siegel's (1982) line of repeated medians."""
     order = np.argsort(rows.x, kind="stable")
-    few = order[np.linspace(0, len(rows) - 1, min(len(rows), RESISTANT_ROWS)).astype(int)]
+    count = min(len(rows), RESISTANT_ROWS)
+    few = order[np.linspace(0, len(rows) - 1, count, dtype=int)]
     slope, intercept = stats.siegelslopes(rows.y[few], rows.x[few])
     return abs(rows.y - intercept - slope * rows.x)
 
@@ -125,10 +164,6 @@ def _nearest(gaps: Floats) -> Mask:
     """Mark the rows with the least gaps. Ties, to within rounding, go in together."""
     count = max(int(CLEAN_SHARE * len(gaps)), FEWEST_ROWS - 1)
     return gaps <= np.sort(gaps)[count - 1] + ROUNDING * gaps.mean()
-
-
-def _gives_a_line(rows: Rows) -> bool:
-    return bool(np.ptp(rows.x) and np.ptp(rows.y))
 
 
 def _has_wild_x(rows: Rows, kept: Mask) -> Mask:
@@ -142,23 +177,32 @@ def _spans_beyond(values: Floats, kept: Mask) -> Floats:
     return abs(values - values.clip(low, high)) / (high - low)
 
 
-def _leeway(rows: Rows, scaled_gaps: Floats, windows: list[int]) -> Floats:
+def _leeway(rows: Rows, scaled_gaps: Floats, windows: tuple[int, ...]) -> Floats:
     """Return how many times wider each row's margin must be, for what the fitted errors miss.
 
     Its neighbours may scatter more than any profile allows, and it may have fewer repeats.
     """
-    order, local = np.argsort(rows.x, kind="stable"), np.ones(len(rows))
-    squares = scaled_gaps[order] ** 2
+    order = np.argsort(rows.x, kind="stable")
+    squares = np.minimum(scaled_gaps[order], MOST_SDS) ** 2
+    local = np.ones(len(rows))
     for count in windows:
-        others = np.insert(np.ones(count), count // 2, 0)
-        total, present = (
-            ndimage.convolve1d(each, others, mode="constant")
-            for each in (squares, np.ones(len(rows)))
-        )
-        local[order] = np.maximum(local[order], total / present)
-    shares = [1 / counts(readings) for readings in (rows.x_readings, rows.y_readings)]
-    by_repeats = np.max([share / share.mean() for share in shares], axis=0)
-    return np.sqrt(local * np.maximum(by_repeats, 1))
+        local[order] = np.maximum(local[order], _mean_of_neighbours(squares, count))
+    in_x, in_y = _relative_variance(rows.x_readings), _relative_variance(rows.y_readings)
+    by_repeats = np.maximum(in_x, in_y).clip(min=1)
+    return np.sqrt(local * by_repeats)
+
+
+def _mean_of_neighbours(values: Floats, count: int) -> Floats:
+    """Average the `count` values about each one, half on each side. An end has fewer."""
+    others = np.insert(np.ones(count), count // 2, 0)
+    total, present = ndimage.convolve1d([values, np.ones_like(values)], others, mode="constant")
+    return total / present
+
+
+def _relative_variance(readings: Floats) -> Floats:
+    """Return the variance of each row's mean, over the average for all the rows."""
+    variance = 1 / counts(readings)
+    return variance / variance.mean()
 
 
 def _with_line_error(x: Floats, sd: Floats, kept: Mask) -> Floats:

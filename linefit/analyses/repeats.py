@@ -12,6 +12,7 @@ from linefit.core.types import Floats
 # drift a little: a first blood pressure is higher than the second.
 UNLIKE_CHANCE = 0.01
 UNLIKE_SPREADS = 2
+FEWEST_PAIRS = 3  # two pairs cannot show how much the gaps vary
 
 
 def degrees(readings: Floats) -> int:
@@ -19,19 +20,16 @@ def degrees(readings: Floats) -> int:
     return int((counts(readings) - 1).sum())
 
 
-def pooled_variance(readings: Floats, unit: Floats) -> float:
-    """Return the variance of one reading about its row's mean, in each row's `unit`."""
+def pooled_variance(readings: Floats) -> float:
+    """Return the variance of one reading about its row's mean, or 0 if no row is repeated."""
     gaps = readings - np.nanmean(readings, axis=1, keepdims=True)
-    squares = np.nansum((gaps / unit[:, None]) ** 2)
-    return float(squares / max(degrees(readings), 1))
+    return float(np.nansum(gaps**2) / max(degrees(readings), 1))
 
 
 def repeatability(rows: Rows) -> dict[str, float]:
     """Return the pooled SD of one reading, for each axis that has repeats."""
-    axes, unit = {"x": rows.x_readings, "y": rows.y_readings}, np.ones(len(rows))
-    return {
-        axis: pooled_variance(each, unit) ** 0.5 for axis, each in axes.items() if degrees(each)
-    }
+    axes = {"x": rows.x_readings, "y": rows.y_readings}
+    return {axis: pooled_variance(each) ** 0.5 for axis, each in axes.items() if degrees(each)}
 
 
 def check_alike(readings: Floats, names: Sequence[Hashable]) -> None:
@@ -39,7 +37,7 @@ def check_alike(readings: Floats, names: Sequence[Hashable]) -> None:
     for other in range(1, len(names)):
         pairs = readings[:, [0, other]]
         first, second = pairs[counts(pairs) == 2].T
-        if len(first) >= 3 and _are_unlike(first, second):
+        if len(first) >= FEWEST_PAIRS and _are_unlike(first, second):
             raise ValueError(
                 f"{names[0]!r} and {names[other]!r} differ too much to be repeats of one"
                 " measurement, which is what a list of columns means. Name one column. To allow"
@@ -48,6 +46,7 @@ def check_alike(readings: Floats, names: Sequence[Hashable]) -> None:
 
 
 def _are_unlike(first: Floats, second: Floats) -> bool:
+    """Say whether two columns differ in their means, or else in their spreads."""
     gaps, n = second - first, len(first)
     lesser, greater = sorted([first.std(), second.std()])
     critical = stats.t.isf(UNLIKE_CHANCE / 2, n - 1)

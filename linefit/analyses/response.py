@@ -9,12 +9,13 @@ from scipy import stats
 
 from linefit.analyses.choice import Case, Choice
 from linefit.analyses.curvature import polynomial
-from linefit.analyses.estimate import ALPHA
+from linefit.analyses.estimate import ALPHA, spanning
 from linefit.analyses.known_errors import by_known_errors
 from linefit.analyses.purpose import Findings, Fitted, Purpose, Scale
 from linefit.analyses.rows import Rows, counts
 from linefit.analyses.settings import Excess
-from linefit.core.types import Floats
+from linefit.core.moments import EPSILON
+from linefit.core.types import Floats, Numbers
 from linefit.intervals.sets import ConfidenceSet
 
 LEAST_SHARE_IN_Y = 0.1  # of the residuals' SD, however much of it the errors in x could explain
@@ -66,20 +67,19 @@ class Response(Purpose[Findings]):
             return choice
         # What the errors in x leave of the profile is the error in y.
         total, from_x = choice.residual_sd, choice.fit.slope * rows.x_sd
-        y_sd = np.sqrt(np.maximum(total**2 - from_x**2, (LEAST_SHARE_IN_Y * total) ** 2))
+        least = LEAST_SHARE_IN_Y * total
+        y_sd = np.sqrt(np.maximum(total**2 - from_x**2, least**2))
         corrected = by_known_errors(replace(rows, y_sd=y_sd), "real", self.among_groups)
         return replace(corrected, bars=None)
 
     def new_points(self, fitted: Fitted, x: Floats | float) -> ConfidenceSet:
         """Return the prediction interval at each x, on the scale that is fitted."""
         choice = fitted.choice
-        error = self.new_error(fitted.rows, choice, np.asarray(choice.fit.predict(x)), repeats=1)
+        error = self.new_error(fitted.rows, choice, choice.fit.predict(x), repeats=1)
         sets = [case.fit.prediction_interval(x, case.method, **error) for case in choice.cases]
-        low = np.min([np.asarray(each.low) for each in sets], axis=0)
-        high = np.max([np.asarray(each.high) for each in sets], axis=0)
-        return fitted.allowing_for_bend(ConfidenceSet(low, high, "values"), x)
+        return fitted.allowing_for_bend(spanning(sets), x)
 
-    def new_error(self, rows: Rows, choice: Choice, height: Floats, repeats: int) -> dict[str, Any]:
+    def new_error(self, rows: Rows, choice: Choice, y: Numbers, repeats: int) -> dict[str, Any]:
         """Return the argument that gives a fit the error of a new mean of `repeats` readings."""
         if isinstance(choice, ProfileChoice):
             return {"repeats": choice.worth(repeats)}
@@ -87,9 +87,9 @@ class Response(Purpose[Findings]):
         heights = np.asarray(choice.fit.predict(rows.x))
         order = np.argsort(heights)
         one_reading = choice.lead.options["y_sd"] * np.sqrt(counts(rows.y_readings))
-        sd = np.interp(height, heights[order], one_reading[order])
+        sd = np.interp(y, heights[order], one_reading[order])
         if self.percent and not self.scale.logs:  # which goes on growing past the last row
-            sd = sd * np.maximum(abs(height) / abs(heights).max(), 1)
+            sd = sd * np.maximum(abs(y) / abs(heights).max(), 1)
         return {"y_sd": sd / np.sqrt(repeats)}
 
 
@@ -97,21 +97,23 @@ def _by_profile(rows: Rows, labels: Floats | NDArray[np.intp]) -> ProfileChoice:
     """Fit every reading, unless repeats agree better with each other than with the line."""
     every = Case.fitted("wls", rows.x, rows.y)
     sd = np.asarray(every.fit.error_sd(rows.x))
-    _, first, thing, sizes = np.unique(labels, True, True, True)
-    x, y = rows.x[first], np.bincount(thing, rows.y) / sizes
-    gaps, spare = rows.y - y[thing], len(rows) - len(sizes)
+    _, first, thing, sizes = np.unique(
+        labels, return_index=True, return_inverse=True, return_counts=True
+    )
+    y = np.bincount(thing, rows.y) / sizes
+    gaps = rows.y - y[thing]
     if every.fit.is_exact or not _share_an_error(rows, sd, gaps, len(sizes)):
         return ProfileChoice(every, sd)
 
-    means = Case.fitted("wls", x, y)
+    means = Case.fitted("wls", rows.x[first], y)
     if means.fit.is_exact:
         return ProfileChoice(every, sd)
-    sd = np.asarray(means.fit.error_sd(rows.x))
-    own = np.sum((gaps / sd) ** 2) / spare
-    shared = max(1 - own * np.mean(1 / sizes), np.finfo(float).eps)
-    return ProfileChoice(
-        means, sd * np.sqrt(shared + own), own_variance=own, shared_variance=shared
-    )
+    mean_sd = np.asarray(means.fit.error_sd(rows.x))
+    own = np.sum((gaps / mean_sd) ** 2) / np.sum(sizes - 1)
+    # A mean has a variance of 1, and what its repeats' own errors leave of that is shared.
+    shared = max(1 - own * np.mean(1 / sizes), EPSILON)
+    reading_sd = mean_sd * np.sqrt(shared + own)
+    return ProfileChoice(means, reading_sd, own_variance=own, shared_variance=shared)
 
 
 def _share_an_error(rows: Rows, sd: Floats, gaps: Floats, things: int) -> bool:
@@ -122,4 +124,5 @@ def _share_an_error(rows: Rows, sd: Floats, gaps: Floats, things: int) -> bool:
         return False
     pure = np.sum((gaps / sd) ** 2)
     lack = polynomial(rows.x, rows.y, sd, degree).squares - pure
-    return bool(lack / between > stats.f.isf(ALPHA, between, within) * pure / within)
+    critical = stats.f.isf(ALPHA, between, within)
+    return bool(lack / between > critical * pure / within)

@@ -39,9 +39,23 @@ class Rows:
         return np.nanmean(self.y_readings, axis=1)
 
     @property
+    def midpoints(self) -> Floats:
+        """The mean of x and y, which is a row's level when two methods are compared."""
+        return (self.x + self.y) / 2
+
+    @property
     def errors(self) -> dict[str, Any]:
         """The arguments that `york` and `intrinsic_scatter` take."""
         return {"x_sd": self.x_sd, "y_sd": self.y_sd, "correlation": self.correlation}
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self.x_sd.any() or self.y_sd.any())
+
+    @property
+    def vary(self) -> bool:
+        """Whether both x and y do, as they must for a line."""
+        return bool(np.ptp(self.x) and np.ptp(self.y))
 
     def __len__(self) -> int:
         return len(self.position)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +12,11 @@ from linefit.analyses import between_groups, repeats
 from linefit.analyses.agree import USUAL_RATIOS, Agree, Agreement, usual_levels
 from linefit.analyses.calibrate import Calibrate, Unknowns
 from linefit.analyses.choice import Assumption, Choice
-from linefit.analyses.curvature import Bend, can_test, find_bend
+from linefit.analyses.curvature import can_test, find_bend
 from linefit.analyses.describe import Describe
 from linefit.analyses.estimate import WITHHELD, Estimate
 from linefit.analyses.measure import measure
-from linefit.analyses.outliers import FEWEST_ROWS, Search
+from linefit.analyses.outliers import FEWEST_ROWS, Search, SearchByBars, SearchByProfile
 from linefit.analyses.predict import Predict, Predictions
 from linefit.analyses.purpose import Fitted, Purpose, Scale
 from linefit.analyses.rows import Mask, Rows
@@ -81,9 +82,11 @@ class Outcome:
 
     @property
     def outlier_positions(self) -> list[int]:
-        rows = {label: analysis.fitted.rows for label, analysis in self.analyses.items()}
-        positions = [rows[label].position[far] for label, far in self.outliers.items()]
-        return np.unique(np.concatenate(positions)).tolist()
+        """The rows of the user's table, each named once however many of its repeats are far."""
+        positions: set[int] = set()
+        for label, far in self.outliers.items():
+            positions.update(self.analyses[label].fitted.rows.position[far].tolist())
+        return sorted(positions)
 
 
 def run(table: pd.DataFrame, settings: Settings) -> Outcome:
@@ -91,25 +94,26 @@ def run(table: pd.DataFrame, settings: Settings) -> Outcome:
     measured = measure(table, settings)
     purpose = _purpose(settings, measured)
     points = {label: purpose.points(rows) for label, rows in measured.items()}
-    table_rows = sum(map(len, points.values()))
-    search = Search(table_rows, settings.uses_error("y") and settings.states("y"), settings.excess)
+    sizes = [len(rows) for rows in points.values()]
+    search = _search(settings, sum(sizes))
 
     outliers, clean, whole = {}, {}, {}
+    has_outliers = False
     for label, rows in points.items():
-        far, without, bend = _screen(rows, purpose, search, settings, len(points))
+        far, without = _screen(rows, purpose, search, settings, len(points))
         outliers[label] = far
-        clean[label] = whole[label] = _analyse(Fitted(rows[~far], without, bend), purpose, settings)
+        clean[label] = whole[label] = _analyse(without, purpose, settings)
         if far.any():
-            choice = purpose.choose_with_outliers(rows, without)
-            whole[label] = _analyse(Fitted(rows, choice, bend), purpose, settings)
-    has_outliers = any(far.any() for far in outliers.values())
+            has_outliers = True
+            choice = purpose.choose_with_outliers(rows, without.choice)
+            whole[label] = _analyse(Fitted(rows, choice, without.bend), purpose, settings)
     return Outcome(
         purpose,
         with_every_row=_lines(whole),
         without_outliers=_lines(clean) if has_outliers else None,
         outliers=outliers,
         omitted=len(table) - sum(map(len, measured.values())),
-        sought_outliers=all(len(rows) >= FEWEST_ROWS for rows in points.values()),
+        sought_outliers=min(sizes) >= FEWEST_ROWS,
         sought_bends=all(can_test(rows.x) for rows in points.values()),
     )
 
@@ -117,7 +121,7 @@ def run(table: pd.DataFrame, settings: Settings) -> Outcome:
 def _purpose(settings: Settings, measured: Mapping[Hashable, Rows]) -> Purpose:
     """Give the purpose its own settings."""
     scale = Scale(settings.fits_logs)
-    levels = tuple(dict.fromkeys(level[0] for level in settings.levels))
+    levels = tuple(level[0] for level in settings.levels)
     errors: dict[str, Any] = {"excess": settings.excess, "among_groups": len(measured) > 1}
     response: dict[str, Any]
     response = dict(errors, knows_y_error=settings.uses_error("y"), percent=settings.percent)
@@ -147,23 +151,32 @@ def _purpose(settings: Settings, measured: Mapping[Hashable, Rows]) -> Purpose:
     return Describe()
 
 
+def _search(settings: Settings, table_rows: int) -> Search:
+    if settings.uses_stated_error("y"):
+        return SearchByBars(table_rows, settings.excess)
+    return SearchByProfile(table_rows)
+
+
 def _screen(
     rows: Rows, purpose: Purpose, search: Search, settings: Settings, group_count: int
-) -> tuple[Mask, Choice, Bend | None]:
-    """Return the outliers, the line through the other rows, and any bend in those."""
-    takes_x_as_given = settings.purpose in ("predict", "calibrate") or settings.uses_error("x")
+) -> tuple[Mask, Fitted]:
+    """Return the outliers, and the fit to the other rows."""
+    takes_x_as_given = settings.has_response or settings.uses_error("x")
     exact_x = takes_x_as_given and not rows.x_sd.any()
 
-    def without(far: Mask) -> tuple[Mask, Choice, Bend | None]:
-        choice = purpose.choose(rows[~far])
-        return far, choice, find_bend(choice, exact_x, group_count)
+    def fit_without(far: Mask) -> Fitted:
+        others = rows[~far]
+        choice = purpose.choose(others)
+        return Fitted(others, choice, find_bend(choice, exact_x, group_count))
 
-    far, choice, bend = without(search.outliers(rows))
-    if bend is None or not far.any():
-        return far, choice, bend
-    # The far end of a curve is no outlier.
-    straightened = bend.removed_from(rows.x, rows.y)
-    return without(far & search.outliers(replace(rows, y_readings=straightened[:, None])))
+    far = search.outliers(rows)
+    fitted = fit_without(far)
+    if fitted.bend and far.any():  # the far end of a curve is no outlier
+        y = fitted.bend.removed_from(rows.x, rows.y)
+        straightened = replace(rows, y_readings=y[:, None])
+        far = far & search.outliers(straightened)
+        fitted = fit_without(far)
+    return far, fitted
 
 
 def _lines(analyses: dict[Hashable, Analysis]) -> Lines:
@@ -173,12 +186,11 @@ def _lines(analyses: dict[Hashable, Analysis]) -> Lines:
 
 def _analyse(fitted: Fitted, purpose: Purpose, settings: Settings) -> Analysis:
     rows, choice = fitted.rows, fitted.choice
-    slope = Estimate(float(choice.fit.slope), fitted.interval.slope)
     rivals = {} if fitted.bend else {each: choice.slope_if(each) for each in choice.rivals}
     stated = settings.stated_slope
     return Analysis(
         fitted,
-        slope=slope,
+        slope=Estimate.of_slope(fitted.interval),
         intercept=fitted.height(0),
         r=float(np.corrcoef(rows.x, rows.y)[0, 1]),
         findings=purpose.findings(fitted),
@@ -223,9 +235,11 @@ def _test(stated: float, choice: Choice, rivals: dict[Assumption, Estimate]) -> 
 
 
 def _beyond(rows: Rows, settings: Settings) -> tuple[float, ...]:
+    """Return the entries of `at` that lie outside the data. Repeats count as their mean."""
     if settings.purpose == "describe":
         return ()
     known = rows.y if settings.purpose == "calibrate" else rows.x
+    least, greatest = known.min(), known.max()
     scale = Scale(settings.fits_logs)
-    levels = (level[0] if len(level) == 1 else float(np.mean(level)) for level in settings.levels)
-    return tuple(each for each in levels if not known.min() <= scale.fitted(each) <= known.max())
+    levels = map(fmean, settings.levels)
+    return tuple(each for each in levels if not least <= scale.fitted(each) <= greatest)

@@ -52,16 +52,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_choice(self.purpose, "purpose", get_args(Purpose))
-        for name in "logs", "percent":
-            switch = getattr(self, name)
-            if not np.isscalar(switch) or switch not in (True, False):
-                raise TypeError(f"`{name}` is {switch!r}; write True or False, with no quotes.")
+        _check_switch(self.logs, "logs")
+        _check_switch(self.percent, "percent")
         if self.stated_slope is not None:
             as_number(self.stated_slope, "stated_slope")
-        if self.derive is not None:
-            is_mapping = isinstance(self.derive, Mapping)
-            if not is_mapping or not all(map(callable, self.derive.values())):
-                raise TypeError('Write `derive={"name": lambda intercept, slope: ...}`.')
+        if self.derive is not None and not _holds_functions(self.derive):
+            raise TypeError('Write `derive={"name": lambda intercept, slope: ...}`.')
         _ = self.ratios, self.levels, self.allowed_bias  # each checks its own setting
         self._check_columns()
         self._check_errors()
@@ -83,20 +79,28 @@ class Settings:
         for axis in "xy":
             if self.repeats(axis) and self.states(axis):
                 raise ValueError(f"The repeats of {axis} give its error. Give no `{axis}_sd`.")
-        needs_x = self.purpose in ("true slope", "agreement") and self.uses_error("y")
-        if needs_x and not self.uses_error("x"):
+        if self.seeks_true_line and self.uses_error("y") and not self.uses_error("x"):
             raise ValueError("The error in y alone cannot fix the slope. Add `x_sd`: 0 if exact.")
 
+    @property
+    def has_response(self) -> bool:
+        """Whether y responds to x, so that the line is that of y on x."""
+        return self.purpose in ("predict", "calibrate")
+
+    @property
+    def seeks_true_line(self) -> bool:
+        """Whether the line is to link the true values, and so depends on both errors."""
+        return self.purpose in ("true slope", "agreement")
+
     def columns(self, axis: str) -> list[Hashable]:
-        names = getattr(self, axis)
-        return list(names) if pd.api.types.is_list_like(names) else [names]
+        return _entries(getattr(self, axis))
 
     def repeats(self, axis: str) -> bool:
         return len(self.columns(axis)) > 1
 
     def averages(self, axis: str) -> bool:
         """Say whether a point is the mean of its repeats, or else each repeat is a point."""
-        responds = axis == "y" and self.purpose in ("predict", "calibrate")
+        responds = axis == "y" and self.has_response
         return self.repeats(axis) and (self.uses_error(axis) or not responds)
 
     def states(self, axis: str) -> bool:
@@ -117,23 +121,26 @@ class Settings:
                 return known and (self.states("x") or self.states("y"))
         return known
 
+    def uses_stated_error(self, axis: str) -> bool:
+        return self.states(axis) and self.uses_error(axis)
+
     def unused(self) -> list[str]:
         """Name the settings that were given, and have no effect."""
         x, y = self.uses_error("x"), self.uses_error("y")
-        stated = (x and self.states("x")) or (y and self.states("y"))
-        spans_ratios = self.purpose in ("true slope", "agreement") and not x
-        idle = {
-            "x_sd": self.states("x") and not x,
-            "y_sd": self.states("y") and not y,
-            "correlation": self.correlation is not None and not (x and y),
-            "sigmas": self.sigmas != 1 and not stated,
-            "percent": self.percent and not (x or y),
-            "excess": self.excess is not None and not y,
-            "plausible_ratios": self.plausible_ratios is not None and not spans_ratios,
-            "at": bool(self.levels) and self.purpose == "describe",
-            "tolerance": self.tolerance is not None and self.purpose != "agreement",
+        takes_effect = {
+            "x_sd": x,
+            "y_sd": y,
+            "correlation": x and y,
+            "sigmas": self.uses_stated_error("x") or self.uses_stated_error("y"),
+            "percent": x or y,
+            "excess": y,
+            "plausible_ratios": self.seeks_true_line and not x,
+            "at": self.purpose != "describe",
+            "tolerance": self.purpose == "agreement",
         }
-        return [name for name, is_idle in idle.items() if is_idle]
+        is_given = {name: getattr(self, name) is not None for name in takes_effect}
+        is_given |= {"sigmas": self.sigmas != 1, "percent": self.percent, "at": bool(self.levels)}
+        return [name for name, is_used in takes_effect.items() if is_given[name] and not is_used]
 
     @property
     def fits_logs(self) -> bool:
@@ -148,13 +155,14 @@ class Settings:
         bounds = as_floats(self.plausible_ratios, "plausible_ratios")
         if bounds.shape != (2,) or not 0 <= bounds[0] <= bounds[1]:
             raise ValueError("`plausible_ratios` must be (low, high), from 0 to np.inf.")
-        return float(bounds[0]), float(bounds[1])
+        low, high = bounds.tolist()
+        return low, high
 
     @cached_property
     def levels(self) -> tuple[Level, ...]:
         """The entries of `at`, in the units of the data."""
         entries = () if self.at is None else _entries(self.at)
-        levels = tuple(tuple(as_number(one, "at") for one in _entries(each)) for each in entries)
+        levels = tuple(map(_level, entries))
         if not all(levels):
             raise ValueError("`at` holds an empty list. Give each unknown at least one reading.")
         if self.purpose != "calibrate" and any(len(level) > 1 for level in levels):
@@ -175,5 +183,19 @@ class Settings:
         return Tolerance(float(size), written.endswith("%"))
 
 
+def _check_switch(switch: Any, name: str) -> None:
+    if not np.isscalar(switch) or switch not in (True, False):
+        raise TypeError(f"`{name}` is {switch!r}; write True or False, with no quotes.")
+
+
+def _holds_functions(derive: Any) -> bool:
+    return isinstance(derive, Mapping) and all(map(callable, derive.values()))
+
+
+def _level(entry: Any) -> Level:
+    return tuple(as_number(reading, "at") for reading in _entries(entry))
+
+
 def _entries(value: Any) -> list[Any]:
+    """Return a list as it is, and one value as a list of one."""
     return list(value) if pd.api.types.is_list_like(value) else [value]

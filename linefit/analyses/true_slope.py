@@ -16,6 +16,9 @@ from linefit.fits.bar_results import ScatterFit
 from linefit.fits.lines import ols
 
 ANY_RATIO = 0.0, np.inf
+# The ratios at which to show the slope, as multiples of the reduced major axis's own. At the ends,
+# the line is hardly different from x on y and y on x.
+SENSITIVITY_STEPS = np.geomspace(1 / 30, 30, 31)
 
 
 class Dilution(NamedTuple):
@@ -44,7 +47,7 @@ class TrueSlope(Purpose[TrueLine]):
     among_groups: bool
 
     def choose(self, rows: Rows) -> Choice:
-        if rows.x_sd.any() or rows.y_sd.any():
+        if rows.has_errors:
             return by_known_errors(rows, self.excess, self.among_groups)
         if self.knows_x_error:
             exact_x = Case.fitted("ols", rows.x, rows.y)
@@ -61,7 +64,7 @@ class TrueSlope(Purpose[TrueLine]):
         finite = [ratio for ratio in self.ratios if 0 < ratio < np.inf]
         if self.among_groups and finite:  # the groups must share one kind of line
             return at_ratio(rows, stats.gmean(finite))
-        own = rows.y.std() / rows.x.std()
+        own = _own_ratio(rows)
         if low < own < high:
             return Case.fitted("reduced_major_axis", rows.x, rows.y)
         return at_ratio(rows, np.clip(own, low, high))
@@ -81,7 +84,16 @@ def at_ratio(rows: Rows, ratio: float) -> Case:
     return Case.fitted("deming", rows.x, rows.y, x_sd=x_sd, y_sd=y_sd)
 
 
+def _own_ratio(rows: Rows) -> float:
+    """Return the error ratio at which Deming's line is the reduced major axis."""
+    return rows.y.std() / rows.x.std()
+
+
 def _dilution(rows: Rows) -> Dilution:
+    """Find the reliability of x, and the slope that ignores it.
+
+    With repeats, the limits are those of the intraclass correlation of a mean, by the F ratio.
+    """
     error_share = np.mean(rows.x_sd**2) / rows.x.var(ddof=1)
     spread_degrees = len(rows) - 1
     if rows.x_degrees:
@@ -89,8 +101,7 @@ def _dilution(rows: Rows) -> Dilution:
     else:
         factors = stats.chi2.isf(TAILS, spread_degrees) / spread_degrees
     reliability = np.maximum(1 - error_share * np.array([1, *factors]), 0)
-    naive = ols(rows.x, rows.y)
-    uncorrected = Estimate(float(naive.slope), naive.confidence_interval().slope)
+    uncorrected = Estimate.of_slope(ols(rows.x, rows.y).confidence_interval())
     readings = counts(rows.x_readings)
     repeated = readings[readings > 1]
     return Dilution(Estimate.within(*reliability), uncorrected, len(repeated), int(repeated.sum()))
@@ -103,9 +114,9 @@ class Sensitivity(NamedTuple):
     slopes: list[Estimate]
 
 
-def sensitivity(rows: Rows, reach: float = 30, steps: int = 31) -> Sensitivity:
-    """Try ratios up to `reach` times either side of the reduced major axis's own."""
-    ratios = rows.y.std() / rows.x.std() * np.geomspace(1 / reach, reach, steps)
-    cases = [at_ratio(rows, ratio) for ratio in (0, *ratios[1:-1], np.inf)]
-    slopes = [Estimate(float(case.fit.slope), case.interval.slope) for case in cases]
+def sensitivity(rows: Rows) -> Sensitivity:
+    """Try ratios on either side of the reduced major axis's own."""
+    ratios = _own_ratio(rows) * SENSITIVITY_STEPS
+    tried = 0, *ratios[1:-1], np.inf
+    slopes = [Estimate.of_slope(at_ratio(rows, ratio).interval) for ratio in tried]
     return Sensitivity(ratios.tolist(), slopes)
