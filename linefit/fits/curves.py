@@ -12,7 +12,8 @@ from linefit.core.options import as_level, check_choice
 from linefit.core.printing import Printable, Report, rounded
 from linefit.core.samples import plain
 from linefit.core.types import Floats, NanPolicy
-from linefit.estimators.curve_search import Curve, Model
+from linefit.estimators.curve_search import search
+from linefit.estimators.trial_curves import Curve, Model
 from linefit.intervals.chi_square import Goodness
 from linefit.intervals.curve import ScoreLimits
 from linefit.intervals.margins import critical_t
@@ -42,7 +43,9 @@ class CurveFit(Goodness, Printable):
     parameters: Floats
     n: int
     _curve: Curve
-    _rows: Floats  # x, y and the x of the foot, with NaN for an omitted point
+    _x: Floats  # these three have NaN for an omitted point
+    _y: Floats
+    _feet: Floats
     _stated: ParameterErrors
     method = "odr"
 
@@ -52,20 +55,20 @@ class CurveFit(Goodness, Printable):
 
     def feet(self) -> tuple[Floats, Floats]:
         """Return the x and y of each point's foot on the curve; NaN for an omitted point."""
-        return self._rows[2], self.predict(self._rows[2])
+        return self._feet, self.predict(self._feet)
 
     @np.errstate(all="ignore")
     def residuals(self) -> Floats:
         """Return each point's height above the curve; NaN if the curve has none at its x."""
-        return self._rows[1] - self.predict(self._rows[0])
+        return self._y - self.predict(self._x)
 
     @np.errstate(all="ignore")
     def standard_errors(self, method: str | None = None) -> ParameterErrors:
         """Return the standard errors, as `.parameters` and `.covariance_matrix`."""
         method = self._checked(method)
         low, high = self._margins(method, z=1.0, t=1.0)
-        spread, bias = (high - low) / 2, (high + low) / 2
-        growth = np.hypot(spread, bias) / self._stated.parameters
+        # Take the root mean square of the two margins, and keep the first-order correlations.
+        growth = np.hypot(low, high) / 2**0.5 / self._stated.parameters
         influences = growth[:, None] * self._stated.influences
         return ParameterErrors(method, self._stated.names, influences)
 
@@ -195,12 +198,12 @@ def odr(
     curve = Curve(f, pairs.x[used], pairs.y[used], sd_x[used], sd_y[used])
     with np.errstate(all="ignore"):  # trial values may leave the model's domain
         _check_model(curve, guess)
-        parameters = curve.search(guess)
+        curve, parameters, _ = search(curve, guess)
         best = curve.tangent(parameters)
 
-    n = int(used.sum())
-    rows = np.array([pairs.x, pairs.y, pairs.x])
-    rows[2, used] = best.feet
+    n = curve.x.size
+    feet = pairs.x.copy()
+    feet[used] = best.feet
     names = [f"parameters[{i}]" for i in range(guess.size)]
     return CurveFit(
         chi_square=float(best.residuals @ best.residuals),
@@ -208,7 +211,9 @@ def odr(
         parameters=plain(parameters),
         n=n,
         _curve=curve,
-        _rows=plain(rows),
+        _x=pairs.x,
+        _y=pairs.y,
+        _feet=plain(feet),
         _stated=ParameterErrors("stated", names, best.solver()),
     )
 
@@ -222,5 +227,5 @@ def _check_model(curve: Curve, start: Floats) -> None:
             f"`f(x, start)` failed: {error}. `f` must take an array x and one array of"
             " parameters, and `start` must have a number for each."
         ) from error
-    if heights.shape != curve.x.shape or not np.isfinite(curve.feet(start)[1]).all():
+    if heights.shape != curve.x.shape or not np.isfinite(curve.feet(start).residuals).all():
         raise ValueError("`f(x, start)` must give one finite number for each x. Check both.")

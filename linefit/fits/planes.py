@@ -44,6 +44,11 @@ def _as_predictors(X: Any) -> Floats:
     return predictors
 
 
+def _complete(data: Floats) -> Floats:
+    """Return the rows that have no missing value."""
+    return data[~np.isnan(data).any(axis=1)]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class PlaneFit(Printable):
     """A plane y = intercept + X @ coefficients.
@@ -70,7 +75,8 @@ class PlaneFit(Printable):
     @property
     def intercept(self) -> float:
         """The height of the plane where every predictor is 0."""
-        return float(self.predict([0 * self.coefficients]).item())
+        centre = self._axes.centre
+        return float(centre[-1] - centre[:-1] @ self.coefficients)
 
     @property
     def parameters(self) -> Floats:
@@ -126,10 +132,10 @@ class PlaneFit(Printable):
         p, alpha = self.parameters, 1 - level
         t = critical_t(alpha, self.n - p.size)
         if method == "jackknife":
-            complete = self._data[~np.isnan(self.residuals())]
-            t = jackknife_multipliers(self._axes, complete, errors, alpha)
+            t = jackknife_multipliers(self._axes, _complete(self._data), errors, alpha)
         if method == "scaled":
-            sets = ConfidenceSet(p - t * errors.parameters, p + t * errors.parameters, "values")
+            margins = t * errors.parameters
+            sets = ConfidenceSet(p - margins, p + margins, "values")
         else:
             sets = fieller_sets(self._axes, self.n, p, errors, t)
         return ParameterInterval(method, level, sets, errors.names, p)
@@ -194,7 +200,7 @@ def tls(X: ArrayLike, y: ArrayLike, *, nan_policy: NanPolicy = "raise") -> Plane
     find_missing(nan_policy, X=predictors, y=response)
 
     data = np.column_stack([predictors, response])
-    complete = data[~np.isnan(data).any(axis=1)]
+    complete = _complete(data)
     n, columns = complete.shape
     if n < columns:
         raise ValueError(f"This fit needs at least {columns} complete points, not {n}. Add more.")

@@ -14,89 +14,79 @@ for the fit. The score sets for a curve, and their span, are ours: see the metho
 """
 
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.linalg import norm
 
 from linefit.core.roots import first_rise
-from linefit.core.types import Floats, Numbers
-from linefit.estimators.curve_search import Curve, Tangent
+from linefit.core.types import Floats
+from linefit.estimators.trial_curves import Curve
+from linefit.intervals.curve_refits import Refit, degrees_of, mswd_of, refit, with_value
 from linefit.intervals.readings import Allowed, allowed_readings
 
-MOST_REFIT_STEPS = 40  # two or three are usual
-SETTLED_MOVE = 0.01  # in standard errors: too little to show in a limit
-SETTLED_MSWD = 1e-3  # its distance from 1, which moves a standard error by half as much
+WAYS = (-1, 1)  # from an estimate to its lower limit, and to its upper
 STRIDE = 0.4  # as a share of the local margin: short enough not to leap over a pole
-MOST_STRIDES = 40
+MOST_STRIDES = 40  # three or four are usual, and they lengthen where the data say little
 FARTHEST = 1000  # in first-order margins. A limit beyond this is as good as none
 ACCURACY = 1 / 300  # of a limit, in first-order margins: finer than the two digits that are printed
 
 
-class Refit(NamedTuple):
-    """A trial curve, and the regression of its residuals on the design at its feet."""
+class Side(NamedTuple):
+    """One side of one parameter's interval: which trial values are ruled out, and where first."""
 
-    p: Floats
-    scatter: float
-    covariance: Floats  # of the parameters, if the errors are as assumed
-    sds: Floats  # their standard errors, with the doubt about the scatter
-    scores: Floats  # how far the regression would move each parameter, in those errors
-    mswd: float
+    curve: Curve
+    j: int  # the parameter
+    way: int  # 1 for its upper limit, and -1 for its lower
+    z: float  # the critical value for errors of known size
+    t: float  # and for errors that are judged by the scatter
+    bars_may_grow: bool  # the fit has excess scatter, so they may all be understated
 
+    def held_at(self, value: float, near: Refit, real: bool) -> Refit | None:
+        """Refit with the parameter at `value`. Return None outside the model's domain."""
+        guess = with_value(near.p, self.j, value, near.covariance)
+        trial = refit(self.curve, guess, near.scatter, held=self.j, real=real)
+        return None if trial is None or np.isnan(trial.scores[self.j]) else trial
 
-def refit(
-    curve: Curve, p: Floats, scatter: float = 0.0, *, held: int | None, real: bool
-) -> Refit | None:
-    """Refit all but the `held` parameter. If scatter is `real`, add enough to make the MSWD 1.
+    def critical(self, trial: Refit) -> float:
+        """The score beyond which the trial is ruled out."""
+        explained = trial.scores[self.j] ** 2 / degrees_of(self.curve.x, trial.p)
+        by_scatter = self.t * np.sqrt(max(trial.mswd - explained, 0))
+        if trial.scatter > 0:
+            return by_scatter
+        return max(self.z, by_scatter) if self.bars_may_grow else self.z
 
-    Return None if the search leaves the model's domain.
-    """
-    for _ in range(MOST_REFIT_STEPS):
-        here = curve.tangent(p, scatter)
-        if not np.isfinite(here.design / norm(here.design, axis=0)).all():
-            return None
-        solver = here.solver()
-        covariance = solver @ solver.T
-        step = move = solver @ here.residuals
-        if held is not None:
-            move = step - step[held] * _following(covariance, held)
-        p = p + move
-        residuals = here.residuals - here.design @ move
-        mswd = float(residuals @ residuals) / _degrees(curve, p)
-        scatter = _better_scatter(scatter, mswd, residuals, here.weights) if real else 0.0
+    def excess(self, trial: Refit | None) -> float:
+        """How far the score passes its critical value. Above 0, the trial is ruled out."""
+        if trial is None:
+            return 1.0  # outside the model's domain
+        return -self.way * trial.scores[self.j] - self.critical(trial)
 
-        scatter_settled = scatter == 0 or abs(mswd - 1) < SETTLED_MSWD
-        if scatter_settled and norm(here.design @ move) < SETTLED_MOVE * max(mswd, 1) ** 0.5:
-            break
-    variances = covariance.diagonal()
-    if scatter > 0:
-        variances = variances + _variances_from_scatter(curve, p, here, covariance)
-    sds = np.sqrt(variances)
-    return Refit(p, scatter, covariance, sds, step / sds, mswd)
+    def walk(
+        self, origin: float, last: Refit, excess: float, margin: float, real: bool
+    ) -> tuple[float, Refit]:
+        """Return the first value beyond `origin` that is ruled out, and the last refit on the way.
 
+        `last` and `excess` are those at the origin, and `margin` is the first-order margin.
+        """
 
-def _degrees(curve: Curve, p: Floats) -> int:
-    return max(curve.x.size - p.size, 1)
+        def excess_at(distance: Floats) -> Floats:
+            nonlocal last  # each refit starts from the one before, so as to follow one minimum
+            trial = self.held_at(origin + self.way * float(distance), last, real)
+            last = trial or last
+            return np.array(self.excess(trial))
 
+        def stops() -> Iterator[Floats]:
+            distance = 0.0
+            for _ in range(MOST_STRIDES):
+                local_margin = last.sds[self.j] * max(self.z, self.critical(last))
+                distance += STRIDE * local_margin
+                if not distance < FARTHEST * margin:
+                    return
+                yield np.array(distance)
 
-def _following(covariance: Floats, j: int) -> Floats:
-    """How far the best value of each parameter moves when parameter `j` is moved by 1."""
-    return np.asarray(covariance[j] / covariance[j, j])
-
-
-def _better_scatter(scatter: float, mswd: float, residuals: Floats, weights: Floats) -> float:
-    """Take one step of Newton's method towards the scatter at which 1 / MSWD is 1."""
-    typical_variance = (norm(residuals) / norm(residuals * weights)) ** 2
-    return float(np.sqrt(np.fmax(scatter**2 + (mswd - 1) * typical_variance, 0)))
-
-
-def _variances_from_scatter(curve: Curve, p: Floats, here: Tangent, covariance: Floats) -> Floats:
-    """The feet depend on the scatter, which is only estimated: that adds to each variance."""
-    at_measured_x = here.weights[:, None] * curve.gradient(partial(curve.f, curve.x), p)
-    lean = np.nan_to_num(at_measured_x - here.design)
-    # The 2 is the variance of a squared normal residual, from which the scatter is estimated.
-    return np.asarray(2 * norm(lean @ covariance, axis=0) ** 2)
+        distance = first_rise(excess_at, np.array(excess), stops(), ACCURACY * margin)
+        return origin + self.way * float(distance), last
 
 
 class ScoreLimits:
@@ -106,7 +96,7 @@ class ScoreLimits:
         self.curve, self.p = curve, p
         self.fitted = curve.tangent(p)
         self.has_spare_points = curve.x.size > p.size
-        self.mswd = norm(self.fitted.residuals) ** 2 / _degrees(curve, p)
+        self.mswd = mswd_of(self.fitted.residuals, p)
 
     @cached_property
     def with_scatter(self) -> Refit | None:
@@ -126,69 +116,31 @@ class ScoreLimits:
 
         `z` is the critical value for errors of known size, and `t` for errors judged by scatter.
         """
-        best = refit(self.curve, self.p, held=None, real=False)
-        assert best is not None, "the search ended inside the model's domain"
-        count = self.p.size
-        return np.array(
-            [[self._limit(best, j, way, z, t) for j in range(count)] for way in (-1, 1)]
+        understated = self.allowed.understated
+        start = (
+            refit(self.curve, self.p, held=None, real=False) if understated else self.with_scatter
         )
+        assert start is not None, "the search ended inside the model's domain"
+        limits = np.empty((2, self.p.size))
+        for row, j in np.ndindex(limits.shape):
+            side = Side(self.curve, j, WAYS[row], z, t, bars_may_grow=self.mswd > 1)
+            limits[row, j] = self._limit(side, start)
+        return limits
 
-    def _limit(self, best: Refit, j: int, way: int, z: float, t: float) -> float:
-        """Move parameter `j` up (`way` = 1) or down (-1) until every reading rules it out."""
-        start = best if self.allowed.understated or not self.with_scatter else self.with_scatter
-        walk = Walk(self.curve, start, j, way, z, t, bars_may_grow=self.mswd > 1)
-        at_start = -walk.critical()  # the excess there, where the score is 0
-        if not self.allowed.understated:
-            walk.go(real=True, excess=at_start)
-            return max(walk.end, self.p[j]) if way > 0 else min(walk.end, self.p[j])
+    def _limit(self, side: Side, start: Refit) -> float:
+        """Move one parameter from its best value until every allowed reading rules it out."""
+        origin, critical = start.p[side.j], side.critical(start)
+        margin = start.sds[side.j] * critical
+        only_real = not self.allowed.understated
+        end, last = side.walk(origin, start, -critical, margin, real=only_real)  # from a score of 0
+        if only_real:
+            outermost = max if side.way > 0 else min
+            return outermost(end, self.p[side.j])  # the interval must hold the estimate
 
-        walk.go(real=False, excess=at_start)
-        if self.allowed.real and self.has_spare_points and np.isfinite(walk.end):
-            excess = float(walk.excess(0.0, real=True))
-            if excess < 0 and walk.last.scatter > 0:  # real scatter allows more
-                walk.go(real=True, excess=excess)
-        return walk.end
-
-
-class Walk:
-    """One parameter on its way to one limit. Each refit starts from the last."""
-
-    def __init__(
-        self, curve: Curve, start: Refit, j: int, way: int, z: float, t: float, bars_may_grow: bool
-    ) -> None:
-        self.curve, self.j, self.way = curve, j, way
-        self.z, self.t, self.bars_may_grow = z, t, bars_may_grow
-        self.last, self.end = start, float(start.p[j])
-        self.first_margin = start.sds[j] * self.critical()
-
-    def critical(self) -> float:
-        """The score beyond which the last trial value is ruled out."""
-        explained = self.last.scores[self.j] ** 2 / _degrees(self.curve, self.last.p)
-        scaled = self.t * np.sqrt(max(self.last.mswd - explained, 0))
-        if self.last.scatter > 0:
-            return float(scaled)
-        return float(max(self.z, scaled)) if self.bars_may_grow else self.z
-
-    def excess(self, distance: Numbers, real: bool) -> Floats:
-        """How far the score passes its critical value, at this distance beyond `end`."""
-        change = self.end + self.way * distance - self.last.p[self.j]
-        guess = self.last.p + change * _following(self.last.covariance, self.j)
-        trial = refit(self.curve, guess, self.last.scatter, held=self.j, real=real)
-        if trial is None or np.isnan(trial.scores[self.j]):
-            return np.array(1.0)  # a value outside the model's domain is ruled out
-        self.last = trial
-        return np.array(-self.way * trial.scores[self.j] - self.critical())
-
-    def go(self, real: bool, excess: float) -> None:
-        """Move `end`, where the excess is as given, to the first value that is ruled out."""
-        test = partial(self.excess, real=real)
-        distance = first_rise(test, np.array(excess), self._stops(), ACCURACY * self.first_margin)
-        self.end += self.way * float(distance)
-
-    def _stops(self) -> Iterator[Floats]:
-        distance = 0.0
-        for _ in range(MOST_STRIDES):
-            distance += STRIDE * self.last.sds[self.j] * max(self.z, self.critical())
-            if not distance < FARTHEST * self.first_margin:
-                return
-            yield np.array(distance)
+        # Go on from there, if real scatter allows more.
+        if self.allowed.real and self.has_spare_points and np.isfinite(end):
+            trial = side.held_at(end, last, real=True)
+            excess = side.excess(trial)
+            if trial and trial.scatter > 0 and excess < 0:
+                end, _ = side.walk(end, trial, excess, margin, real=True)
+        return end

@@ -51,7 +51,8 @@ def plane_errors(axes: Axes, n: int, names: list[str], method: str) -> PlaneErro
     normal, others = axes.directions[-1], axes.directions[:-1].T
 
     # Each coefficient is -normal[j] / normal[-1]. Differentiate that towards each other axis.
-    rates = (np.outer(normal / normal[-1], others[-1]) - others)[:-1] / normal[-1]
+    coefficients = -normal[:-1] / normal[-1]
+    rates = -(others[:-1] + np.outer(coefficients, others[-1])) / normal[-1]
     tilts = rates * _wobbles(axes, degrees, method)
     shift = axes.singular_values[-1] / (degrees * n) ** 0.5 / normal[-1]
 
@@ -80,20 +81,26 @@ def jackknife_multipliers(axes: Axes, data: Floats, errors: PlaneErrors, alpha: 
     squared_changes = pulls * across**2 * degrees
     variance = squared_changes.sum(axis=0)
     by_kurtosis = degrees_by_kurtosis(variance, np.sum(squared_changes**2, axis=0), n)
+    expected, by_leverage = _if_errors_are_alike(pulls, arms, spare)
 
-    # The mean and the variance that this sum would have, if the errors were of one size.
-    expected = np.sum(pulls * spare, axis=0)
-    through_the_fit = np.einsum("ij,ik,il->jkl", pulls, arms, arms)
-    own = np.sum(pulls**2 * (2 * spare - 1), axis=0)
-    shared = np.sum(through_the_fit**2, axis=(1, 2))
-    by_leverage = np.maximum(expected**2 / (own + shared), 1)
-
-    fewer_degrees = np.fmin(degrees, np.fmin(by_leverage, by_kurtosis))
+    fewer_degrees = np.fmin(by_leverage, by_kurtosis)
     adjusted = critical_t(alpha, fewer_degrees) / np.sqrt(expected)
     plain = mild_t(alpha, degrees, by_leverage) * (1 - 1 / n) ** 0.5
     multipliers = np.maximum(adjusted, plain) * np.sqrt(variance)
     # The refits can agree by luck, so the set also spans that of normal theory.
     return np.fmax(multipliers, critical_t(alpha, degrees))
+
+
+def _if_errors_are_alike(pulls: Floats, arms: Floats, spare: Floats) -> tuple[Floats, Floats]:
+    """Return the mean that each sum of squared changes would have, and its degrees of freedom.
+
+    These are tr Q and nu on the methods page, multiplied out so that no matrix is n by n.
+    """
+    expected = np.sum(pulls * spare, axis=0)
+    own = np.sum(pulls**2 * (2 * spare - 1), axis=0)
+    through_the_fit = np.einsum("ij,ik,il->jkl", pulls, arms, arms)
+    shared = np.sum(through_the_fit**2, axis=(1, 2))
+    return expected, np.maximum(expected**2 / (own + shared), 1)
 
 
 @np.errstate(all="ignore")
