@@ -403,3 +403,12 @@ def test_the_normal_tests_are_refused_for_a_line_that_has_none():
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match="choose from 'jackknife', 'normal'"):
         compare_groups(*BILLS).test_slopes("bootstrap")
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e3])
+def test_in_a_batch_only_the_samples_whose_lines_cross_have_no_normal_test(unit):
+    x, y, labels = draw("major_axis", [30, 30], samples=2)
+    size = np.where(labels, unit, 1)  # a group's size has no bearing on its direction
+    y[0, labels == 1] *= -1
+    p_value = compare_groups(size * x, size * y, labels).test_slopes("normal").p_value
+    assert np.isnan(p_value).tolist() == [True, False]

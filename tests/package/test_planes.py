@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from samples import cloud
+from scipy import stats
 
 import linefit as lf
 
@@ -137,3 +138,54 @@ def test_the_covariance_of_one_predictor_is_that_of_the_line():
     x, y = cloud(1)
     line = lf.major_axis(x, y).standard_errors("normal")
     assert lf.tls(x, y).standard_errors().covariance_matrix[0, 1] == approx(line.covariance)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_flat_plane_has_the_adjusted_jackknife_of_regression(seed):
+    """Step 2 of the methods page, with real refits and n by n matrices."""
+    rng, n = np.random.default_rng(seed), 14
+    X = rng.exponential(size=(n, 2)) - 0.5
+    y = 1e-5 * (0.2 + abs(X[:, 0]) ** (seed % 3)) * rng.normal(size=n)
+    fit = lf.tls(X, y)
+    refits = [lf.tls(np.delete(X, i, axis=0), np.delete(y, i)).parameters for i in range(n)]
+    design = np.column_stack([np.ones(n), X])
+    solver = np.linalg.pinv(design)
+    m = np.eye(n) - design @ solver
+
+    expected = []
+    for row, changes in zip(solver, np.transpose(refits - fit.parameters), strict=True):
+        q = m @ np.diag((row / np.diag(m)) ** 2 / (row @ row)) @ m
+        nu = np.trace(q) ** 2 / np.trace(q @ q)
+        kurtosis = n * np.sum(changes**4) / np.sum(changes**2) ** 2
+        adjusted = stats.t.ppf(0.975, min(nu, 2 * n / (kurtosis - 1), n - 3)) / np.trace(q) ** 0.5
+        guard = stats.t.ppf(0.975, min(2 * nu, n - 3)) * (1 - 1 / n) ** 0.5
+        normal = stats.t.ppf(0.975, n - 3) * np.sqrt(y @ m @ y / (n - 3) * (row @ row))
+        expected.append(max(max(adjusted, guard) * np.linalg.norm(changes), normal))
+    assert fit.confidence_interval().parameters.width / 2 == approx(expected, rel=1e-4)
+
+
+def test_swapping_a_predictor_with_the_response_turns_its_set_over():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(size=(2, 30))
+    a, b, y = np.vstack([truth, [2, -0.5] @ truth]) + 0.4 * rng.normal(size=(3, 30))
+    sets = lf.tls(np.c_[a, b], y).confidence_interval(method="normal").parameters[1]
+    swapped = lf.tls(np.c_[y, b], a).confidence_interval(method="normal").parameters[1]
+    assert (sets.low, sets.high) == approx((1 / swapped.high, 1 / swapped.low))
+
+
+def test_standard_errors_need_one_spare_point():
+    x, y = [0, 1, 2], [1, 3, 4]
+    assert lf.tls(x, y).standard_errors().coefficients == approx(
+        [lf.major_axis(x, y).standard_errors("normal").slope]
+    )
+    with pytest.raises(ValueError, match="at least 3 points"):
+        lf.tls(x[:2], y[:2]).standard_errors()
+
+
+def test_a_much_narrower_published_set_is_printed_under_its_own_name():
+    """One far point decides the coefficient of `a`, and has little say in that of `b`."""
+    table = pd.DataFrame({"a": [*np.cos(np.arange(19)), 60], "b": np.sin(3 * np.arange(20))})
+    fit = lf.tls(table, 0.01 * np.cos(7 * np.arange(20)))
+    _, _, published = fit.confidence_interval(method="normal").rows()[2]
+    printed = " ".join(repr(fit).split())
+    assert f"It gives {published} for a." in printed

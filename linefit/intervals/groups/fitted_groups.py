@@ -128,7 +128,7 @@ class GroupsWithOwnIntervals(Groups):
     def _from_widths(self, values: Floats, widths: Floats) -> Estimate:
         """Read each interval as Student's t times a standard error, to either side."""
         errors = widths / (2 * critical_t(ALPHA, self.degrees))
-        variances = np.where(errors > 0, errors**2, np.inf)  # no width is no evidence
+        variances = np.where(errors > 0, errors**2, np.inf)  # an unbounded interval gives NaN
         return Estimate(values, variances, self.degrees)
 
 

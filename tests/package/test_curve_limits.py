@@ -1,0 +1,106 @@
+"""The default limits of a curve, against closed forms and a search by brute force."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+from scipy.optimize import brentq
+
+import linefit as lf
+
+Z = stats.norm.ppf(0.975)
+
+
+def straight(x, p):
+    return p[0] + p[1] * x
+
+
+def proportional(x, p):
+    return p[0] * x
+
+
+def ends(fit, j=0):
+    limits = fit.confidence_interval().parameters[j]
+    return np.array([limits.low, limits.high])
+
+
+def scattered(mswd, x_sd, n=12, unit=1):
+    """Fit y = b x to points with bars of one length, whose scatter gives about this MSWD."""
+    x = np.linspace(1, 4, n)
+    noise = stats.zscore(np.cos(7 * np.arange(n)), ddof=1) * np.hypot(0.3, 2 * x_sd)
+    x, y = x - 0.2 * noise * (x_sd > 0), 2 * x + mswd**0.5 * noise
+    return x, y, lf.odr(proportional, x, unit * y, start=[unit], x_sd=x_sd, y_sd=0.3 * unit)
+
+
+def limits_by_brute_force(x, y, x_sd, y_sd):
+    """Span the three readings for y = b x, which leaves nothing to refit but the scatter."""
+    degrees = len(x) - 1
+    t = stats.t.ppf(0.975, degrees)
+
+    def score_beyond_critical(b, real):
+        residuals, variance = y - b * x, y_sd**2 + (b * x_sd) ** 2
+        is_scattered = real and residuals @ residuals / degrees > variance
+        if is_scattered:
+            variance = residuals @ residuals / degrees
+        feet = x + b * x_sd**2 * residuals / variance
+        from_scatter = 2 * np.sum((x - feet) ** 2) if is_scattered else 0
+        score = residuals @ feet / np.sqrt(variance * (feet @ feet + from_scatter))
+        by_scatter = t * np.sqrt((residuals @ residuals / variance - score**2) / degrees)
+        return abs(score) - (by_scatter if is_scattered else max(Z, by_scatter))
+
+    def excess(b):
+        return min(score_beyond_critical(b, real) for real in (False, True))
+
+    middle = (x @ y) / (x @ x)
+    return np.array([brentq(excess, middle, far) for far in (0.5, 5)])
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize(("mswd", "x_sd"), [(1.1, 0.2), (1.1, 0.6), (2, 0.4), (6, 0.2)])
+def test_the_limits_span_understated_bars_and_real_scatter(mswd, x_sd, unit):
+    x, y, fit = scattered(mswd, x_sd, unit=unit)
+    expected = limits_by_brute_force(x, y, x_sd, 0.3)
+    assert fit.mswd > 1
+    assert ends(fit) / unit == approx(expected, abs=np.ptp(expected) / 300)
+
+
+def test_a_curve_with_no_points_to_spare_trusts_its_bars():
+    fit = lf.odr(straight, [0, 1], [1, 3], start=[0, 1], x_sd=0, y_sd=0.1)
+    assert ends(fit, 1) == approx(stats.norm.interval(0.95, 2, 0.1 * 2**0.5), abs=1e-3)
+
+
+def test_one_spare_point_gives_students_limits_on_one_degree():
+    x, y = [0, 1, 2], [1, 3, 4]
+    theirs = stats.linregress(x, y)
+    fit = lf.odr(straight, x, y, start=[0, 1], x_sd=0, y_sd=0.01)
+    assert ends(fit, 1) == approx(stats.t.interval(0.95, 1, theirs.slope, theirs.stderr), rel=0.005)
+
+
+def test_a_limit_stops_at_the_edge_of_the_models_domain():
+    fit = lf.odr(lambda x, p: np.sqrt(p[0]) * x, [3, 4], [0.9, 1.2], start=[1], x_sd=0, y_sd=1)
+    assert ends(fit) == approx([0, (0.3 + Z / 5) ** 2], abs=0.002)
+
+
+def test_the_other_parameters_are_refitted_at_each_limit():
+    """With x exact, the score is the root of what freeing the parameter would take from chi^2."""
+    x = np.arange(1.0, 9)
+    y = 10 * x / (4 + x) + 0.1 * np.cos(7 * x)
+    fit = lf.odr(lambda x, p: p[0] * x / (p[1] + x), x, y, start=[5, 1], x_sd=0, y_sd=0.6)
+
+    def score(half_way):
+        shape = x / (half_way + x)
+        residuals = y - shape * (shape @ y) / (shape @ shape)
+        explained = np.linalg.qr(np.column_stack([shape, shape / (half_way + x)]))[0].T @ residuals
+        return np.linalg.norm(explained) / 0.6
+
+    expected = [brentq(lambda half_way: score(half_way) - Z, 4, far) for far in (1, 20)]
+    assert ends(fit, 1) == approx(expected, abs=0.015)
+
+
+def test_a_mild_excess_is_enough_to_refute_understated_bars():
+    """Real scatter swamps the short bars, a quarter of them, and leaves the MSWD below 2."""
+    rng, x = np.random.default_rng(0), np.linspace(1, 4, 800)
+    y_sd = np.resize([0.1, 1, 1, 1], 800)
+    y = 2 * x + np.hypot(y_sd, 0.17) * rng.normal(size=800)
+    fit = lf.odr(proportional, x, y, start=[1], x_sd=0, y_sd=y_sd)
+    assert 1 < fit.mswd < 2 and "refute understated bars" in repr(fit)
