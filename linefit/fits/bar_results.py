@@ -16,9 +16,10 @@ from linefit.fits.line_fit import LineFit
 from linefit.intervals.cautious import allowed_by
 from linefit.intervals.chi_square import Goodness
 from linefit.intervals.line_interval import ScatterInterval
+from linefit.intervals.margins import USUAL_ALPHA
 from linefit.intervals.readings import Allowed
 from linefit.intervals.scores import ScatterScore, Score
-from linefit.intervals.sets import ConfidenceSet, estimate_rows
+from linefit.intervals.sets import ConfidenceSet, rounded_with_set, values_between
 
 
 class YorkFit(LineFit, Goodness):
@@ -65,36 +66,37 @@ class YorkFit(LineFit, Goodness):
     def _findings(self) -> tuple[list[list[str]], list[str]]:
         interval = self.confidence_interval()
         rows, notes = interval.rows(), [self._verdict()]
-        if not self.p_value < 0.05:
-            return rows, [*notes, *interval.notes()]
+        if self.p_value < USUAL_ALPHA:
+            more_rows, note = self._readings_of_excess()
+            rows += more_rows
+            notes.append(note)
+        return rows, notes + interval.notes()
 
-        (real,) = self._uncertainty("scatter_score").readings(0.05)
-        scatter = float(real.line.scatter)
+    def _readings_of_excess(self) -> tuple[list[list[str]], str]:
+        """Return a row for each reading that the data allow, and a note on which those are."""
+        slopes = self.confidence_interval(method="scaled_score").slope
+        if_short = [
+            "slope, if the bars are too small",
+            *rounded_with_set(self.slope, slopes),
+        ]
         longer = f"every bar should be {self.mswd**0.5:.3g} times as long"
+        if not self.allows("real"):
+            note = f"The residuals follow the bars, which refutes real scatter: {longer}."
+            return [if_short], note
+
+        (real,) = self._uncertainty("scatter_score").readings(USUAL_ALPHA)
+        slope, scatter = real.line.slope, float(real.line.scatter)
+        slopes = ConfidenceSet(real.start, real.end)
+        if_real = ["slope, if the scatter is real", *rounded_with_set(slope, slopes)]
         scattered = (
             f"the true values scatter about the line by {rounded(scatter, scatter)} in y, and"
             " `intrinsic_scatter` is the right fit"
         )
-        if self.allows("understated"):
-            slopes = self.confidence_interval(0.95, "scaled_score").slope
-            rows += estimate_rows(0.95, ("slope, if the bars are too small", self.slope, slopes))[
-                1:
-            ]
-        if self.allows("real"):
-            slopes = ConfidenceSet(plain(real.start), plain(real.end))
-            rows += estimate_rows(0.95, ("slope, if the scatter is real", real.line.slope, slopes))[
-                1:
-            ]
-        if not self.allows("real"):
-            notes.append(f"The residuals follow the bars, which refutes real scatter: {longer}.")
-        elif not self.allows("understated"):
-            notes.append(f"The short bars fail most, so no one factor mends them: {scattered}.")
-        else:
-            notes.append(
-                f"Either {longer}, or {scattered}. These data do not tell which, so the interval"
-                " spans both."
-            )
-        return rows, [*notes, *interval.notes()]
+        if not self.allows("understated"):
+            return [if_real], f"The short bars fail most, so no one factor mends them: {scattered}."
+
+        undecided = "These data do not tell which, so the interval spans both."
+        return [if_short, if_real], f"Either {longer}, or {scattered}. {undecided}"
 
 
 class ScatterFit(YorkFit):
@@ -135,14 +137,12 @@ class ScatterFit(YorkFit):
             return low * axes.y_unit, np.where(high > 0, high * axes.y_unit, np.inf)
 
         low, high = self._samples.each(limits, self.mswd, least=3)
-        scatter = ConfidenceSet(plain(low), plain(high), "values")
+        scatter = values_between(low, high)
         return ScatterInterval(**vars(line), _estimate=self.scatter, scatter=scatter)
 
     def _findings(self) -> tuple[list[list[str]], list[str]]:
         interval = self.confidence_interval()
-        notes = (
-            []
-            if self.scatter
-            else ["No scatter is needed, so this is York's line.", self._verdict()]
-        )
-        return interval.rows(), notes + interval.notes()
+        notes = interval.notes()
+        if not self.scatter:
+            notes = ["No scatter is needed, so this is York's line.", self._verdict(), *notes]
+        return interval.rows(), notes

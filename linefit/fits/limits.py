@@ -1,5 +1,6 @@
 """Limits of agreement: how far one method's reading may fall from another's."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,15 +12,14 @@ from linefit.core.arrays import as_numbers, check_same_index
 from linefit.core.inputs import find_missing
 from linefit.core.options import as_level, check_choice
 from linefit.core.printing import Printable, Report, method_note
-from linefit.core.samples import plain
 from linefit.core.types import Floats, NanPolicy, Numbers
 from linefit.fits.lines import wls
 from linefit.intervals.line_interval import ConfidenceInterval, heights
 from linefit.intervals.margins import NewY, critical_t
-from linefit.intervals.sets import ConfidenceSet, estimate_rows, rounded_with_set
+from linefit.intervals.sets import ConfidenceSet, estimate_rows, rounded_with_set, values_between
 
-FEWEST_PAIRS = 3
-PRINTED_QUANTILES = 0.05, 0.5, 0.95
+FEWEST_PAIRS = 3  # two fix the line of the differences, and a third shows their scatter
+PRINTED_QUANTILES = 0.05, 0.5, 0.95  # of the levels: a low one, the middle and a high one
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,8 +51,8 @@ class FlatLimits(Printable):
 
     def at(self, level: ArrayLike) -> ConfidenceSet:
         """Return the two limits, at each `level`."""
-        zeros = 0 * as_numbers(level, "level")
-        return ConfidenceSet(plain(zeros + self.lower), plain(zeros + self.upper), "values")
+        zeros = 0 * as_numbers(level, "level")  # a missing level stays missing
+        return values_between(zeros + self.lower, zeros + self.upper)
 
     def _report(self) -> Report:
         rows = estimate_rows(
@@ -105,7 +105,7 @@ class LimitsOfAgreement(Printable):
         rows = [["", "mean difference", f"{100 * self.confidence_level:g}% limits"]]
         for quantile in np.quantile(self._interval.line.x, PRINTED_QUANTILES):
             level = float(f"{quantile:.3g}")
-            cells = rounded_with_set(float(self.bias_at(level)), self.at(level))
+            cells = rounded_with_set(self.bias_at(level), self.at(level))
             rows.append([f"at {level:g}", *cells])
         rows.append(["flat, as published", *rounded_with_set(self.flat.bias, self.flat.at(0))])
         notes = [
@@ -140,31 +140,32 @@ def _as_table(readings: Any, name: str) -> Floats:
 
 
 def _repeats(readings: Floats) -> Repeats:
-    counts = np.count_nonzero(~np.isnan(readings), axis=1)
-    means = np.nanmean(readings, axis=1)
     # With m readings, the mean removes (1 - 1/m) s^2, which is their mean squared deviation.
-    hidden = np.nanmean((readings - means[:, None]) ** 2, axis=1)
-    return Repeats(means, hidden, int(np.sum(counts - 1)))
+    hidden = np.nanvar(readings, axis=1)
+    degrees = np.isfinite(readings).sum() - len(readings)
+    return Repeats(np.nanmean(readings, axis=1), hidden, degrees)
 
 
 def _flat_limits(x: Repeats, y: Repeats, level: float) -> FlatLimits:
     differences = y.means - x.means
-    n, bias = len(differences), float(differences.mean())
-    parts = [(differences.var(ddof=1), n - 1)]  # of the variance, with their degrees of freedom
-    parts += [(each.hidden.mean(), each.degrees) for each in (x, y) if each.degrees]
-    variance = sum(part for part, _ in parts)
-    z, t = critical_t(1 - level, np.inf), critical_t(1 - level, n - 1)
-    sd_variance = sum(part**2 / degrees for part, degrees in parts) / (2 * (variance or 1))
+    n, of_means = len(differences), differences.var(ddof=1)
+    # The parts of a single difference's variance. Without repeats, the last two are 0.
+    parts = np.array([of_means, x.hidden.mean(), y.hidden.mean()])
+    degrees = np.maximum([n - 1, x.degrees, y.degrees], 1)
+    variance = parts.sum()
+    sd = math.sqrt(variance)
+    variance_of_sd = np.sum(parts**2 / degrees) / (2 * variance) if variance else 0
 
-    def about(value: float, error: Numbers) -> ConfidenceSet:
-        return ConfidenceSet(float(value - t * error), float(value + t * error), "values")
-
-    sd = float(np.sqrt(variance))
-    lower, upper = float(bias - z * sd), float(bias + z * sd)
-    limit_error = np.sqrt(variance / n + z**2 * sd_variance)
-    bias_interval = about(bias, np.sqrt(parts[0][0] / n))
-    intervals = bias_interval, about(lower, limit_error), about(upper, limit_error)
-    return FlatLimits(bias, sd, lower, upper, *intervals, n, level)
+    # The bias, the lower limit and the upper limit, each with its interval.
+    alpha = 1 - level
+    z, t = critical_t(alpha, np.inf), critical_t(alpha, n - 1)
+    estimates = differences.mean() + z * np.array([0, -sd, sd])
+    variance_of_limit = variance / n + z**2 * variance_of_sd
+    margins = t * np.sqrt([of_means / n, variance_of_limit, variance_of_limit])
+    sets = values_between(estimates - margins, estimates + margins)
+    bias, lower, upper = estimates.tolist()
+    of_bias, of_lower, of_upper = sets
+    return FlatLimits(bias, sd, lower, upper, of_bias, of_lower, of_upper, n, level)
 
 
 def limits_of_agreement(
@@ -218,12 +219,12 @@ def limits_of_agreement(
         )
     check_same_index(x=x, y=y)
     find_missing(nan_policy, x=x_table.squeeze(), y=y_table.squeeze())
-    missed = np.isnan(x_table).all(axis=1) | np.isnan(y_table).all(axis=1)
-    if np.count_nonzero(~missed) < FEWEST_PAIRS:
+    is_complete = np.isfinite(x_table).any(axis=1) & np.isfinite(y_table).any(axis=1)
+    if is_complete.sum() < FEWEST_PAIRS:
         raise ValueError(
             f"Limits of agreement need at least {FEWEST_PAIRS} complete subjects. Add more."
         )
-    first, second = _repeats(x_table[~missed]), _repeats(y_table[~missed])
+    first, second = _repeats(x_table[is_complete]), _repeats(y_table[is_complete])
     flat = _flat_limits(first, second, level)
     if method == "normal":
         return flat
@@ -232,5 +233,6 @@ def limits_of_agreement(
     if np.ptp(levels) == 0:
         raise ValueError('Every subject has the same level. Use `method="normal"`.')
     fit = wls(levels, second.means - first.means)
-    inflation = 1 + np.mean((first.hidden + second.hidden) / fit.error_sd(levels) ** 2)
+    hidden_shares = (first.hidden + second.hidden) / fit.error_sd(levels) ** 2
+    inflation = 1 + hidden_shares.mean()
     return LimitsOfAgreement(flat, flat.n, level, fit.confidence_interval(level), float(inflation))

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linefit.core.arrays import as_numbers
-from linefit.core.line import column, direction, positions_for
+from linefit.core.line import column, positions_for
+from linefit.core.line import direction as cos_and_sin
 from linefit.core.options import as_level, as_number, as_sd, check_choice
 from linefit.core.printing import HypothesisTest, Printable, Report, rounded
 from linefit.core.samples import Samples, plain
@@ -17,15 +18,18 @@ from linefit.core.types import Answers, Counts, Floats, Numbers, Seed
 from linefit.estimators.base import Estimator, Solution, each_with_line
 from linefit.estimators.error_profile import Profiles, fit_profiles
 from linefit.intervals import published
-from linefit.intervals.exact_fit import ROUNDING, is_exact
+from linefit.intervals.exact_fit import ROUNDING, distances, is_exact
 from linefit.intervals.line_interval import ConfidenceInterval, StandardErrors, heights
 from linefit.intervals.margins import NewY, height_of
 from linefit.intervals.new_points import Calibration, fieller
 from linefit.intervals.profile import ErrorProfile
-from linefit.intervals.sets import ConfidenceSet
+from linefit.intervals.sets import ConfidenceSet, values_between
 from linefit.intervals.uncertainty import Uncertainty
 
-MOST_SETS_IN_A_NOTE = 5
+MOST_SETS_IN_A_NOTE = 5  # more would bury the result under its note
+# The same points can give sums that round differently, as they do after pickling. So a line counts
+# as unchanged to within a share of itself, plus a share of the size of the data.
+REFIT_ACCURACY, REFIT_SLACK = 1e-9, 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,18 +128,19 @@ class LineFit(Printable):
         horizontal ones to its right. They are NaN if the line runs in that direction itself.
         """
         check_choice(direction, "direction", ("vertical", "horizontal", "perpendicular"))
-        cos, sin, distance = self._geometry()
+        cos, sin = cos_and_sin(column(self.slope))
         share = {"vertical": cos, "horizontal": -sin, "perpendicular": np.ones(1)}[direction]
-        return distance / np.where(share == 0, np.nan, share)
+        across = distances(self._data().points, self._solution)
+        return across / np.where(share == 0, np.nan, share)
 
     def scaled_residuals(self) -> Floats:
         """Return each point's residual in units of the error that the fit assumes for it.
 
         Where the fit knows only the proportions of the errors, their size comes from the scatter.
         """
-        samples = self._data()
-        scaled = self._geometry()[2] / self._estimator.feet(samples.points, self._solution).sd
-        if samples.columns:
+        points, line = self._data().points, self._solution
+        scaled = distances(points, line) / self._estimator.feet(points, line).sd
+        if points.columns:
             return scaled
         size = self._pooled_sd(scaled)
         return scaled / np.where(size > 0, size, np.inf)
@@ -209,7 +214,8 @@ class LineFit(Printable):
         >>> lf.ols([0, 1, 2, 3, 4], [1, 2, 6, 7, 9]).test_slope(1, method="normal")
         Test that the slope is 1 (normal): p = 0.022
         """
-        slope, uncertainty = as_number(slope, "slope"), self._uncertainty(method, rng, n_resamples)
+        slope = as_number(slope, "slope")
+        uncertainty = self._uncertainty(method, rng, n_resamples)
         p_value = plain(uncertainty.p_value(slope))
         return HypothesisTest(f"the slope is {slope:g}", uncertainty.method, p_value)
 
@@ -295,20 +301,21 @@ class LineFit(Printable):
                 " into an x. Calibrate on standards that span a range over which y changes."
             )
         readings, shape = positions_for(y, np.shape(self.slope), "y")
-        level, uncertainty = as_level(confidence_level), self._for_new_points(method, rng)
+        level = as_level(confidence_level)
+        uncertainty = self._for_new_points(method, rng)
         slope = column(self.slope)
         with np.errstate(all="ignore"):
             x = column(self.centre[0]) + (readings - column(self.centre[1])) / slope
             new = self._new_y(uncertainty, x, y_sd, repeats)
-            one_y = self._profiles.error_sd(x) if new.sd is None else new.sd
+            if new.sd is None:
+                new = new._replace(sd=self._profiles.error_sd(x))
             spread = uncertainty.errors()
-            new_sd = np.hypot(one_y / np.sqrt(new.repeats), column(spread.line.scatter))
-            error = np.hypot(spread.at(x), new_sd) / abs(slope)
+            error = np.hypot(spread.at(x), new.about(spread.line)) / abs(slope)
 
         def inverted(each: Uncertainty) -> ConfidenceSet:
             new = self._new_y(each, x, y_sd, repeats)
             start, end = fieller(self._interval(each, level), x, readings, new, 2 * error)
-            return ConfidenceSet(plain(start[shape]), plain(end[shape]), "values")
+            return values_between(start[shape], end[shape])
 
         values = self._beside_published(inverted, uncertainty)
         given, found, error = (plain(each[shape]) for each in (readings, x, error))
@@ -328,28 +335,19 @@ class LineFit(Printable):
         again = samples.each(self._estimator.solve, least=2)
         x_size, y_size = abs(samples.x).max(axis=-1), abs(samples.y).max(axis=-1)
         slope_size = y_size / np.where(x_size > 0, x_size, 1)
-        # The sums may round differently now, as they do after pickling.
-        slack = 1e-12 * np.nan_to_num([slope_size, x_size, y_size])
-        if not np.allclose(again[:3], self._solution[:3], 1e-9, slack, equal_nan=True):
+        slack = REFIT_SLACK * np.nan_to_num([slope_size, x_size, y_size])
+        if not np.allclose(again[:3], self._solution[:3], REFIT_ACCURACY, slack, equal_nan=True):
             raise ValueError(
                 "`x` or `y` has changed since this batch was fitted, and a batch this large is"
                 " not copied. Fit it again, or fit copies of the arrays."
             )
         return samples
 
-    def _geometry(self) -> tuple[Floats, Floats, Floats]:
-        """Return the cosine and sine of the line's angle, and each point's distance across it."""
-        cos, sin = direction(column(self.slope))
-        samples = self._data()
-        dx, dy = samples.x - column(self.centre[0]), samples.y - column(self.centre[1])
-        return cos, sin, cos * dy - sin * dx
-
     def _pooled_sd(self, residuals: Floats) -> Floats:
-        size = np.hypot.reduce(np.nan_to_num(residuals), axis=-1)
-        degrees = np.where(
-            np.greater(self._degrees_of_freedom, 0), self._degrees_of_freedom, np.inf
-        )
-        return column(size / np.sqrt(degrees))
+        """Return the one SD that these residuals point to; 0 if no point is to spare."""
+        root_sum = np.hypot.reduce(np.nan_to_num(residuals), axis=-1)
+        degrees = self._degrees_of_freedom
+        return column(root_sum / np.sqrt(np.where(degrees, degrees, np.inf)))
 
     @cached_property
     def _profiles(self) -> Profiles:
@@ -381,12 +379,13 @@ class LineFit(Printable):
         self, uncertainty: Uncertainty, x: Floats, y_sd: ArrayLike | None, repeats: ArrayLike
     ) -> NewY:
         """Check what is said of the new readings at `x`, and find their error if it is not."""
+        shapes = (), x.shape[-1:], x.shape
         counts = as_numbers(repeats, "repeats")
-        if counts.shape not in ((), x.shape[-1:], x.shape) or not np.all(counts > 0):
+        if counts.shape not in shapes or not np.all(counts > 0):
             raise ValueError("`repeats` must be one positive number, or one for each new point.")
         if y_sd is not None:
             sd = as_sd(y_sd, "y_sd")
-            if sd.shape not in ((), x.shape[-1:], x.shape) or np.isnan(sd).any():
+            if sd.shape not in shapes or np.isnan(sd).any():
                 raise ValueError("`y_sd` must be one number, or one for each new point.")
             return NewY(sd, counts)
         if issubclass(uncertainty.kind, ErrorProfile):
@@ -428,11 +427,11 @@ class LineFit(Printable):
 
     def _report(self) -> Report:
         name, notes = self._estimator.title, [self.assumption]
-        if np.ndim(self.slope):
-            return Report(f"{name}: a batch of fits of shape {np.shape(self.slope)}", notes=notes)
+        if shape := np.shape(self.slope):
+            return Report(f"{name}: a batch of fits of shape {shape}", notes=notes)
         title = f"{name}, {self.n} points"
-        if self.n < self.y.size:
-            title += f" ({self.y.size - self.n} omitted)"
+        if omitted := self.y.size - self.n:
+            title += f" ({omitted} omitted)"
         if np.isinf(self.slope):
             return Report(f"{title}: the vertical line x = {self.centre[0]:z.15g}", notes=notes)
         rows, findings = self._findings()

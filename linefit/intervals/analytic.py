@@ -11,16 +11,12 @@ from linefit.core.samples import Points
 from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Solution
 from linefit.estimators.closed_form import Rule
-from linefit.intervals.margins import Margins, Spread, critical_t, pivoted, rms
+from linefit.intervals.margins import Margins, Spread, critical_t
 from linefit.intervals.method import IntervalMethod
+from linefit.intervals.refits import rms, slope_unit, spread_of
 
-IMAGINARY_STEP = 1e-30  # so small that its square is lost in rounding
+IMAGINARY_STEP = 1e-30j  # so small that its square is lost in rounding
 LEAST_SAFE_SCATTER = 0.01  # below this, sqrt(1 - r^2) has lost four digits or more
-
-
-def slope_unit(m: Moments) -> Floats:
-    """The slope that rises at 45 degrees on z-scores."""
-    return np.where((m.s_x > 0) & (m.s_y > 0), m.k, 1.0)
 
 
 def _gradient(rule: Rule, m: Moments) -> tuple[Floats, Floats]:
@@ -28,20 +24,18 @@ def _gradient(rule: Rule, m: Moments) -> tuple[Floats, Floats]:
 
     For a tiny imaginary step, f(z + ih) = f(z) + ih f'(z), with no subtraction to lose digits in.
     """
-    step = 1j * IMAGINARY_STEP
-    k_nudged = m._replace(s_y=np.multiply(m.s_y, 1 + step))
-    r_nudged = m._replace(r=np.add(m.r, step))
-    by_k = (rule.slope(k_nudged) / m.k).imag / IMAGINARY_STEP
-    by_r = (rule.slope(r_nudged) / m.k).imag / IMAGINARY_STEP
-    y_varies = m.s_y > 0
-    return np.where(y_varies, by_k, 0), np.where(y_varies, by_r, 0)
+
+    def derivative(nudged: Moments) -> Floats:
+        change = (rule.slope(nudged) / m.k).imag
+        return np.where(m.s_y > 0, change / IMAGINARY_STEP.imag, 0)
+
+    by_k = derivative(m._replace(s_y=np.multiply(m.s_y, 1 + IMAGINARY_STEP)))
+    by_r = derivative(m._replace(r=np.add(m.r, IMAGINARY_STEP)))
+    return by_k, by_r
 
 
-def _z_scores(rule: Rule, points: Points, m: Moments) -> tuple[Floats, Floats]:
-    centred = not rule.through_origin
-    u = z_scores(points.x, m.x_mean, m.s_x, centred)
-    v = z_scores(points.y, m.y_mean, m.s_y, centred)
-    return u, v
+def _z_scores(points: Points, m: Moments) -> tuple[Floats, Floats]:
+    return z_scores(points.x, m.x_mean, m.s_x), z_scores(points.y, m.y_mean, m.s_y)
 
 
 class Normal(IntervalMethod):
@@ -62,10 +56,11 @@ class Normal(IntervalMethod):
     ) -> None:
         super().__init__(rule, points, line)
         self.rule = rule
-        self.m = m = m or rule.moments(points)
+        m = m or rule.moments(points)  # the jackknife has them already
+        self.m = m
         self.scatter = np.sqrt(1 - m.r**2)  # of v about its regression on u
         if not (self.scatter > LEAST_SAFE_SCATTER).all():
-            u, v = _z_scores(rule, points, m)
+            u, v = _z_scores(points, m)
             self.scatter = rms(v - column(m.r) * u)
 
     def errors(self) -> Spread:
@@ -107,9 +102,11 @@ class Sandwich(IntervalMethod):
     estimator: Rule
 
     def errors(self) -> Spread:
-        rule, m, root_n = self.estimator, self.estimator.moments(self.points), self.points.n**0.5
-        u, v = _z_scores(rule, self.points, m)
+        rule = self.estimator
+        m = rule.moments(self.points)
+        u, v = _z_scores(self.points, m)
         r = column(m.r)
+        # Each point's influence on log k and on r, and so on the slope.
         on_log_k = (v - u) * (v + u) / 2
         on_r = (u * (v - r * u) + v * (u - r * v)) / 2
         by_k, by_r = _gradient(rule, m)
@@ -117,5 +114,4 @@ class Sandwich(IntervalMethod):
 
         residuals = v - column(self.line.slope / slope_unit(m)) * u
         shifts = np.zeros_like(tilts) if rule.through_origin else residuals
-        pivot, shift = pivoted(shifts, tilts)
-        return Spread(self.line, m.s_x * pivot, m.s_y * shift / root_n, m.k * rms(tilts) / root_n)
+        return spread_of(self.line, m, shifts, tilts).scaled(self.points.n**-0.5)

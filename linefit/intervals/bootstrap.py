@@ -10,7 +10,7 @@ from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
 from linefit.intervals.margins import Margins, Spread, critical_t
 from linefit.intervals.method import IntervalMethod
-from linefit.intervals.refits import changes, swept
+from linefit.intervals.refits import Changes
 
 
 class Bootstrap(IntervalMethod):
@@ -36,18 +36,19 @@ class Bootstrap(IntervalMethod):
         progress: Callable[[int], object],
     ) -> None:
         super().__init__(estimator, points, line)
-        self.m = estimator.moments(points)
         refits = self._refits(np.random.default_rng(seed), n_resamples, progress)
-        change = changes(estimator, self.m, line, refits, n_resamples)
-        self.turns = np.sort(change.turns, axis=-1)  # those of refits with no line come last
-        self.count = np.count_nonzero(~np.isnan(self.turns), axis=-1)
+        self.changes = Changes(estimator, estimator.moments(points), line, refits, n_resamples)
+        # Beyond the most extreme resample, nothing is ruled out: so add half a turn each way.
+        with_ends = np.insert(self.changes.turns, [0, 0], [-np.pi, np.pi], axis=-1)
+        self.turns = np.sort(with_ends)  # those of refits with no line come last
+        self.count = n_resamples - self.changes.undefined
         to_sd = np.sqrt(n_resamples / (self.count - 1))
-        pivot, shift, tilt = change.centred().spread(self.m, to_sd)
-        self.spread = Spread(line, pivot, shift, tilt, undefined=n_resamples - self.count)
+        self.spread = self.changes.about_their_mean().scaled(to_sd)
 
     def _refits(
         self, rng: np.random.Generator, count: int, progress: Callable[[int], object]
     ) -> Iterator[Solution]:
+        """Yield the fits to `count` resamples, a block at a time."""
         n = self.points.n
         block = max(1, BLOCK // self.points.y.size)
         for done in range(0, count, block):
@@ -61,12 +62,9 @@ class Bootstrap(IntervalMethod):
 
     def margins(self, alpha: Numbers) -> Margins:
         rank = np.rint((self.count + 1) * alpha / 2).astype(int)
-        too_few = rank < 1  # so few resamples say nothing about so small a chance
-        down = np.where(too_few, -np.pi, self._turn(rank - 1))
-        up = np.where(too_few, np.pi, self._turn(self.count - rank))
-        start, end = swept(self.estimator, self.m, self.line, down, up)
+        down, up = self._turn(rank), self._turn(self.count + 1 - rank)
+        start, end = self.changes.swept(down, up)
         return self.spread.between(start, end, critical_t(alpha, self.degrees))
 
-    def _turn(self, place: Numbers) -> Floats:
-        place = np.clip(place, 0, self.turns.shape[-1] - 1)
-        return np.take_along_axis(self.turns, column(place), axis=-1)[..., 0]
+    def _turn(self, rank: Numbers) -> Floats:
+        return np.take_along_axis(self.turns, column(rank), axis=-1)[..., 0]

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from linefit.core.line import column
 from linefit.core.samples import Points
 from linefit.core.types import Answers, Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
 from linefit.intervals.jackknife import Jackknife, mild_t
-from linefit.intervals.margins import Margins, Spread, height_of
+from linefit.intervals.margins import Margins, Spread
 from linefit.intervals.method import IntervalMethod, Reading
 from linefit.intervals.readings import Allowed, allowed_readings
 from linefit.intervals.scores import ScaledScore, ScatterScore, Score, ScoreSet
@@ -44,9 +43,7 @@ class PatternCheck(Jackknife):
 
     def errors(self) -> Spread:
         """Corrected for leverage, so that with right bars they match York's on average."""
-        factor = self.leverage.correction()[0][..., 0]
-        sums = self.root_sums
-        return sums._replace(shift=factor * sums.shift, tilt=factor * sums.tilt)
+        return self.root_sums.scaled(self.correction)
 
     def margins(self, alpha: Numbers) -> Margins:
         uncorrected = super().errors()
@@ -54,7 +51,7 @@ class PatternCheck(Jackknife):
 
     def doubts(self, tilt: Numbers) -> Answers:
         """Whether the points that decide the slope could scatter more than `tilt` allows for."""
-        return (self.errors().tilt > CALM * tilt) & (self.undefined == 0)
+        return (self.errors().tilt > CALM * tilt) & (self.changes.undefined == 0)
 
 
 class Cautious(IntervalMethod):
@@ -120,18 +117,21 @@ class Cautious(IntervalMethod):
     def _with_gap(self, real: Spread) -> Spread:
         """If the scatter is real, the gap between the two lines is part of York's error."""
         line, other = self.line, real.line
-        place = column(other.x + real.pivot)
-        gap = height_of(other, place) - height_of(line, place)
-        shift = np.hypot(real.shift, gap[..., 0])
-        tilt = np.hypot(real.tilt, other.slope - line.slope)
-        return Spread(line._replace(scatter=other.scatter), place[..., 0] - line.x, shift, tilt)
+        apart = other.x - line.x
+        steeper_by = other.slope - line.slope
+        gap = other.y - line.y - line.slope * apart + steeper_by * real.pivot  # at that pivot
+        shift, tilt = np.hypot(real.shift, gap), np.hypot(real.tilt, steeper_by)
+        return Spread(line._replace(scatter=other.scatter), apart + real.pivot, shift, tilt)
 
 
 def _only_where(condition: Answers, margins: Margins) -> Margins:
+    """Let the margins count only in the samples for which `condition` holds."""
     return margins._replace(dropped=np.where(condition, 0, 1))
 
 
 def _either(condition: Answers, a: Spread, b: Spread) -> Spread:
+    """Take `a` in the samples for which `condition` holds, and `b` in the others."""
+
     def choose(first: Numbers, second: Numbers) -> Floats:
         return np.where(condition, first, second)
 

@@ -8,6 +8,7 @@ from scipy.special import chdtrc
 from linefit.core.printing import written_p
 from linefit.core.samples import plain
 from linefit.core.types import Answers, Counts, Numbers
+from linefit.intervals.margins import USUAL_ALPHA
 
 # Bars that are two SDs long give an MSWD near 0.25. With many points, even 0.9 is beyond chance.
 FAR_TOO_SMALL, BEYOND_CHANCE = 0.6, 0.999
@@ -57,5 +58,5 @@ class Goodness:
                 " correlation, and for an error that all the points share."
             )
         evidence = f"MSWD = {self.mswd:.3g}, {written_p(float(self.p_value))}"
-        finding = "too large" if self.p_value < 0.05 else "not too large"
+        finding = "too large" if self.p_value < USUAL_ALPHA else "not too large"
         return f"The scatter ({evidence}) is {finding} for the error bars."

@@ -7,7 +7,6 @@ rising or falling function of one, and, with normal theory, for a ratio (Fieller
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,26 +18,12 @@ from linefit.intervals.sets import ConfidenceSet
 
 LineFunction = Callable[[float, float], float]
 NUDGE = 1e-3  # of a margin, to find which way the function rises
-RADII, ANGLES = 4, 32  # the first survey of the ellipse, in steps
-ZOOMS = 14  # each halves the steps about the best place so far
+# The first survey of the ellipse. Each zoom then looks about the best place, in steps half as long.
+RADII, ANGLES = np.linspace(0, 1, 5), np.linspace(0, 2 * np.pi, 32, endpoint=False)
+NEIGHBOURS = np.arange(-2, 3)  # two new steps are one old one
+ZOOMS = 14  # which leave a smooth peak right to about ten digits
 # After that, a smooth function is all but level there. One that is not has a pole.
 STILL_STEEP = 0.01
-
-
-class Ellipse(NamedTuple):
-    """Lines that shift at `pivot` and tilt about it. Each field has a last axis of length 1."""
-
-    pivot: Floats
-    height: Floats
-    slope: Floats
-    shift: Floats
-    tilt: Floats
-
-    def line(self, radius: Numbers, angle: Numbers) -> tuple[Floats, Floats]:
-        """Return the intercept and slope at a place in the ellipse, whose edge has radius 1."""
-        slope = self.slope + radius * np.sin(angle) * self.tilt
-        height = self.height + radius * np.cos(angle) * self.shift
-        return height - slope * self.pivot, slope
 
 
 @np.errstate(all="ignore")
@@ -52,15 +37,18 @@ def range_of(
     """Return the least and greatest value of `function(intercept, slope)`."""
     # NumPy's own floats give NaN or infinity where Python's would raise an error.
     one_by_one = np.vectorize(lambda a, b: function(np.float64(a), np.float64(b)), otypes=[float])
-    x = column(line.x + pivot)
-    tilt = column(slopes.width / 2)
-    shift = np.asarray(band(x).width) / 2
-    ellipse = Ellipse(x, height_of(line, x), column(line.slope), shift, tilt)
-    bounded = np.isfinite(tilt)
-    ellipse = Ellipse._make(np.where(bounded, ellipse, np.nan))
+
+    # The ellipse's lines shift at the pivot, and tilt about it.
+    x, slope = column(line.x + pivot), column(line.slope)
+    height = height_of(line, x)
+    shift, tilt = band(x).width / 2, column(slopes.width / 2)
+    tilt = np.where(np.isfinite(tilt), tilt, np.nan)  # NaN passes quietly through any function
 
     def value(radius: Numbers, angle: Numbers) -> Floats:
-        return one_by_one(*ellipse.line(radius, angle))
+        """Evaluate the function at a place in the ellipse, whose edge has radius 1."""
+        new_slope = slope + radius * np.sin(angle) * tilt
+        new_height = height + radius * np.cos(angle) * shift
+        return one_by_one(new_height - new_slope * x, new_slope)
 
     # Find the x whose height the function resembles, as an arm from the pivot.
     by_shift = value(NUDGE, 0) - value(-NUDGE, 0)
@@ -71,7 +59,7 @@ def range_of(
 
     # Take that height, or else the slope: its estimate, its limits, and how the ellipse moves it.
     limits = band(there)
-    estimate = np.where(of_slope_alone, column(line.slope), height_of(line, there))
+    estimate = np.where(of_slope_alone, slope, height_of(line, there))
     low = np.where(of_slope_alone, column(slopes.low), limits.low)
     high = np.where(of_slope_alone, column(slopes.high), limits.high)
     from_shift = np.where(of_slope_alone, 0, shift)
@@ -92,18 +80,21 @@ def range_of(
 
 def _greatest(f: Callable[[Floats, Floats], Floats]) -> Floats:
     """Survey `f` on the unit disc, then zoom in on its peak. NaN if it has a pole, or a gap."""
-    radius_step, angle_step = 1 / RADII, 2 * np.pi / ANGLES
-    radii, angles = np.mgrid[: RADII + 1, :ANGLES].reshape(2, -1)
-    radii, angles = radii * radius_step, angles * angle_step
+    radii, angles = _pairs(RADII, ANGLES)
     values = f(radii, angles)
     first_range = np.ptp(values, axis=-1)
-    out, around = np.mgrid[-2:3, -2:3].reshape(2, -1)  # two new steps are one old one
+    radii, angles, _ = np.broadcast_arrays(radii, angles, values)
+    out, around = _pairs(NEIGHBOURS * RADII[1], NEIGHBOURS * ANGLES[1])
     for _ in range(ZOOMS):
-        best = column(values.argmax(axis=-1))
-        radius = np.take_along_axis(np.broadcast_to(radii, values.shape), best, axis=-1)
-        angle = np.take_along_axis(np.broadcast_to(angles, values.shape), best, axis=-1)
-        radius_step, angle_step = radius_step / 2, angle_step / 2
-        radii, angles = np.clip(radius + out * radius_step, 0, 1), angle + around * angle_step
+        best = values.argmax(axis=-1, keepdims=True)
+        out, around = out / 2, around / 2
+        radii = np.clip(np.take_along_axis(radii, best, axis=-1) + out, 0, 1)
+        angles = np.take_along_axis(angles, best, axis=-1) + around
         values = f(radii, angles)
     is_level = np.ptp(values, axis=-1) <= STILL_STEEP * first_range
     return np.where(is_level, values.max(axis=-1), np.nan)
+
+
+def _pairs(radii: Floats, angles: Floats) -> Floats:
+    """List every radius with every angle."""
+    return np.reshape(np.meshgrid(radii, angles, indexing="ij"), (2, -1))

@@ -7,15 +7,15 @@ import numpy as np
 from scipy.special import fdtri
 
 from linefit.core.line import column
-from linefit.core.samples import Points, stretches
+from linefit.core.samples import Points
 from linefit.core.types import Answers, Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
 from linefit.estimators.closed_form import Rule
-from linefit.intervals.analytic import Normal, slope_unit
+from linefit.intervals.analytic import Normal
 from linefit.intervals.leverage import Leverage, leverage_of
-from linefit.intervals.margins import Margins, Spread, critical_t
+from linefit.intervals.margins import Margins, Spread, critical_r, critical_t
 from linefit.intervals.method import IntervalMethod, Reading, everything_where
-from linefit.intervals.refits import changes, swept
+from linefit.intervals.refits import Changes
 
 
 class PlainJackknife(IntervalMethod):
@@ -34,14 +34,13 @@ class PlainJackknife(IntervalMethod):
         super().__init__(estimator, points, line)
         self.m = estimator.moments(points)
         refits = estimator.refits(points, line, self.m)
-        self.change = changes(estimator, self.m, line, refits, points.n)
-        self.undefined = np.isnan(self.change.turns).sum(axis=-1, dtype=np.int32)
+        self.changes = Changes(estimator, self.m, line, refits, points.n)
 
     def errors(self) -> Spread:
-        pivot, shift, tilt = self.change.centred().spread(self.m, (self.points.n - 1) ** 0.5)
-        shift = np.where(self.undefined, np.inf, shift)
-        tilt = np.where(self.undefined, np.inf, tilt)
-        return Spread(self.line, pivot, shift, tilt, self.undefined)
+        spread = self.changes.about_their_mean().scaled((self.points.n - 1) ** 0.5)
+        shift = np.where(spread.undefined, np.inf, spread.shift)
+        tilt = np.where(spread.undefined, np.inf, spread.tilt)
+        return spread._replace(shift=shift, tilt=tilt)
 
 
 def degrees_by_kurtosis(squares: Floats, fourth_powers: Numbers, n: int) -> Floats:
@@ -66,7 +65,7 @@ class Multiplier(NamedTuple):
     alpha: Numbers
     least: Numbers
 
-    def __call__(self, x: Floats | None = None) -> Floats:
+    def __call__(self, x: Numbers = np.inf) -> Floats:
         """For the height at each `x`, or else for the slope."""
         factor, degrees = self.leverage.correction(x)
         degrees = np.fmin(degrees, column(self.most_degrees))
@@ -87,20 +86,19 @@ class Jackknife(PlainJackknife):
 
     def __init__(self, estimator: Estimator, points: Points, line: Solution) -> None:
         super().__init__(estimator, points, line)
-        n, turns = points.n, self.change.turns
+        n, turns = points.n, self.changes.turns
         # The root sums of squared changes, measured from the line and not from the mean refit.
-        self.root_sums = Spread(line, *self.change.spread(self.m, n**0.5), self.undefined)
+        self.root_sums = self.changes.about_the_line().scaled(n**0.5)
 
         # Step 1: work with the angle on z-scores. Its variance is the sum of the squared turns.
-        self.variance = np.where(self.undefined, np.inf, np.vecdot(turns, turns))
+        self.variance = np.where(self.changes.undefined, np.inf, np.vecdot(turns, turns))
 
         # Step 2: when a few points decide that sum, it is itself uncertain. Allow fewer degrees of
         # freedom if a few points have most of the leverage, or if a few turns stand out.
         self.leverage = leverage_of(estimator, points, line, self.m.s_x)
-        self.by_leverage = self.leverage.correction()[1][..., 0]
-        squares = (turns[part] ** 2 for part in stretches(n))
-        fourth_powers = sum(np.vecdot(each, each) for each in squares)
-        by_kurtosis = degrees_by_kurtosis(self.variance, fourth_powers, n)
+        self.correction, self.by_leverage = self.leverage.of_slope()
+        squares = turns**2
+        by_kurtosis = degrees_by_kurtosis(self.variance, np.vecdot(squares, squares), n)
         self.fewer_degrees = np.fmin(self.degrees, np.fmin(self.by_leverage, by_kurtosis))
 
     def margins(self, alpha: Numbers) -> Margins:
@@ -112,6 +110,7 @@ class Jackknife(PlainJackknife):
         return margins._replace(per_sd=critical_t(alpha, self.degrees), multiplier=multiplier)
 
     def _slopes(self, alpha: Numbers, times: Floats) -> tuple[Floats, Floats]:
+        """Return the ends of the set whose margin is `times` the root sum of squared changes."""
         estimator, slope = self.estimator, self.line.slope
         if not (estimator.passes_vertical or estimator.jumps_sign):
             # A slope that keeps away from the vertical has no wild tails, and needs no angle.
@@ -121,15 +120,14 @@ class Jackknife(PlainJackknife):
         down = -up
         if estimator.jumps_sign:
             # Step 3: no small turn shows that a slope could jump, so go by the correlation.
-            to_mirror_image = -2 * np.arctan(slope / slope_unit(self.m))
+            to_mirror_image = -2 * self.changes.angle
             jump = np.where(self._sign_in_doubt(alpha), to_mirror_image, 0)
             down, up = down + np.minimum(jump, 0), up + np.maximum(jump, 0)
-        return swept(estimator, self.m, self.line, down, up)
+        return self.changes.swept(down, up)
 
     def _sign_in_doubt(self, alpha: Numbers) -> Answers:
         """The t test of the correlation."""
-        r_squared = self.m.r**2
-        return r_squared * self.degrees < critical_t(alpha, self.degrees) ** 2 * (1 - r_squared)
+        return abs(self.m.r) < critical_r(alpha, self.degrees)
 
     def readings(self, alpha: Numbers) -> tuple[Reading, ...]:
         if not isinstance(self.estimator, Rule):

@@ -47,14 +47,18 @@ class Leverage(NamedTuple):
     second: Sums  # of w^2 / (1 - h)^2
     fourth: Sums  # of w^2 (1 - 2h) / (1 - h)^4
 
-    def correction(self, x: Floats | None = None) -> tuple[Floats, Floats]:
+    def of_slope(self) -> tuple[Floats, Floats]:
+        """Return the slope's `correction`, as one pair of numbers for each sample."""
+        factor, degrees = np.squeeze(self.correction(), axis=-1)
+        return factor, degrees
+
+    def correction(self, x: Numbers = np.inf) -> tuple[Floats, Floats]:
         """Return the factor on the root sum of squares, and the degrees of freedom.
 
         They are for the height at each `x`, or else for the slope, which is the height infinitely
         far away. To either, a point at z contributes in proportion to p + q z.
         """
-        place = np.inf if x is None else x
-        angle = np.arctan2(place - column(self.middle), column(self.spread))
+        angle = np.arctan2(x - column(self.middle), column(self.spread))
         has_intercept = column(self.has_intercept)
         p, q = has_intercept * np.cos(angle), np.sin(angle)
 
@@ -72,34 +76,30 @@ class Leverage(NamedTuple):
 def leverage_of(estimator: Estimator, points: Points, line: Solution, x_unit: Floats) -> Leverage:
     """Measure the spacing of the feet. `x_unit` is any length of about their spread."""
     has_intercept = 0 if estimator.through_origin else 1
-    per_x_unit = column(1 / x_unit)
-    stretched: list[tuple[Floats, Floats]] = []  # the places of the feet, and their weights
-    for stretch in stretches(points.n):
-        feet = estimator.feet(points.part(stretch), line)
-        if not stretched:
-            sd_unit = feet.sd[..., :1]  # any one SD keeps the weights near 1
-        stretched.append((feet.x * per_x_unit, (sd_unit / feet.sd) ** 2))
+    x, _, sd = estimator.feet(points, line)
+    x /= column(x_unit)
+    weights = (sd[..., :1] / sd) ** 2  # any one SD keeps these near 1
+    total = points.n * weights.mean(axis=-1, keepdims=True)  # one weight may stand for all
+    w = np.broadcast_to(weights / total, x.shape)
+    middle = has_intercept * dot(w, x)
+    x -= column(middle)
+    spread = np.sqrt(dot(w * x, x))
 
-    # Where all the points weigh alike, one number stands for their weights: so use its mean.
-    total = sum(weights.mean(axis=-1) * x.shape[-1] for x, weights in stretched)
-    middle = has_intercept * sum(dot(weights, x) for x, weights in stretched) / total
-    mean_square = sum(dot(weights * x, x) for x, weights in stretched) / total
-    spread = np.sqrt(mean_square - middle**2)
+    # A stretch of points stays in the processor's cache, and so is quicker to work on.
+    parts = []
+    for part in stretches(points.n):
+        z = x[part] / column(spread)
+        parts.append(_sums(z, w[part], has_intercept))
+    first, second, fourth = map(tuple, np.sum(parts, axis=0))
+    return Leverage(x_unit * middle, x_unit * spread, has_intercept, first, second, fourth)
 
-    sums = np.zeros((3, 5, *np.shape(total)))
-    for x, weights in stretched:
-        z = (x - column(middle)) * column(1 / spread)
-        w = weights / column(total)
-        z2 = z * z
-        powers = z, z2, z * z2, z2 * z2
-        growth = 1 / np.maximum(1 - w * has_intercept - w * z2, EPSILON)  # 1 / (1 - h)
-        first = w * growth
-        second = first * first
-        fourth = second * growth * (2 - growth)
-        for row, terms in zip(sums, (first, second, fourth), strict=True):
-            row[0] += terms.sum(axis=-1)
-            row[1:] += [np.vecdot(terms, power) for power in powers]
-    first_sums, second_sums, fourth_sums = map(tuple, sums)
-    return Leverage(
-        x_unit * middle, x_unit * spread, has_intercept, first_sums, second_sums, fourth_sums
-    )
+
+def _sums(z: Floats, w: Floats, has_intercept: int) -> list[list[Floats]]:
+    """Return what some points add to the `first`, `second` and `fourth` sums."""
+    z2 = z * z
+    growth = 1 / np.maximum(1 - w * (has_intercept + z2), EPSILON)  # 1 / (1 - h)
+    first = w * growth
+    second = first * first
+    fourth = second * growth * (2 - growth)
+    powers = np.ones_like(z), z, z2, z * z2, z2 * z2
+    return [[np.vecdot(terms, power) for power in powers] for terms in (first, second, fourth)]

@@ -16,7 +16,7 @@ from linefit.intervals import published
 from linefit.intervals.derived import LineFunction, range_of
 from linefit.intervals.margins import NewY, Spread, height_of
 from linefit.intervals.method import Reading
-from linefit.intervals.sets import ConfidenceSet, estimate_rows
+from linefit.intervals.sets import ConfidenceSet, estimate_rows, values_between
 from linefit.intervals.spanning import spanned, spanned_band
 from linefit.intervals.uncertainty import Uncertainty
 
@@ -88,8 +88,7 @@ class StandardErrors(Printable):
         return errors[shape][()]
 
     def _report(self) -> Report:
-        if np.ndim(self.slope):
-            shape = np.shape(self.slope)
+        if shape := np.shape(self.slope):
             return Report(f"Standard errors ({self.method}) of a batch of shape {shape}")
         notes = _undefined_note(self.undefined_resamples)
         return errors_report(self.method, ["slope", "intercept"], self.parameters[::-1], *notes)
@@ -159,7 +158,7 @@ class ConfidenceInterval(Printable):
             raise TypeError("Pass a function, as in `lambda intercept, slope: 1 / slope`.")
         pivot = self.readings[0].pivot
         start, end = range_of(function, self.line._solution, pivot, self.slope, self.at)
-        return ConfidenceSet(plain(start), plain(end), "values")
+        return values_between(start, end)
 
     def rows(self) -> list[list[str]]:
         """Return the printed table of one fit, as text."""
@@ -188,8 +187,8 @@ class ConfidenceInterval(Printable):
         return published.narrower_slopes(self._source, self.confidence_level, self.slope)
 
     def _report(self) -> Report:
-        if np.ndim(self.line.slope):
-            level, shape = f"{100 * self.confidence_level:g}%", np.shape(self.line.slope)
+        if shape := np.shape(self.line.slope):
+            level = f"{100 * self.confidence_level:g}%"
             return Report(f"{level} intervals ({self.method}) of a batch of shape {shape}")
         return Report("Confidence sets", self.rows(), self.notes())
 
@@ -214,4 +213,4 @@ def heights(interval: ConfidenceInterval, x: ArrayLike, new: NewY | None = None)
     low, high = spanned_band(estimate, interval.readings, lambda each: each.band(positions, new))
     unbounded = column(np.isinf(interval.slope.width))
     low, high = np.where(unbounded, -np.inf, low), np.where(unbounded, np.inf, high)
-    return ConfidenceSet(plain(low[shape]), plain(high[shape]), "values")
+    return values_between(low[shape], high[shape])

@@ -10,10 +10,11 @@ import numpy as np
 from scipy.special import stdtrit
 
 from linefit.core.line import column
-from linefit.core.samples import stretches
 from linefit.core.tabulating import Index
 from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Solution
+
+USUAL_ALPHA = 0.05  # that of a 95% set, which is what every result prints
 
 
 def critical_t(alpha: Numbers, degrees_of_freedom: Numbers) -> Numbers:
@@ -21,25 +22,15 @@ def critical_t(alpha: Numbers, degrees_of_freedom: Numbers) -> Numbers:
     return -stdtrit(degrees_of_freedom, alpha / 2)
 
 
+def critical_r(alpha: Numbers, degrees_of_freedom: int) -> Numbers:
+    """The correlation that unrelated variables pass, either way, with chance `alpha`."""
+    t = critical_t(alpha, degrees_of_freedom)
+    return t / np.sqrt(degrees_of_freedom + t * t)
+
+
 def height_of(line: Solution, x: Floats) -> Floats:
     """Return each line's height at each `x` of the last axis."""
     return column(line.y) + column(line.slope) * (x - column(line.x))
-
-
-def rms(values: Floats) -> Floats:
-    return np.sqrt(np.vecdot(values, values) / values.shape[-1])
-
-
-def pivoted(shifts: Floats, tilts: Floats) -> tuple[Floats, Floats]:
-    """Find the x at which lines that shift and tilt like this vary least, and their RMS there."""
-    pivot = -np.vecdot(shifts, tilts) / np.vecdot(tilts, tilts)
-    pivot = np.where(np.isfinite(pivot), pivot, 0)  # lines that never tilt vary alike everywhere
-    n = tilts.shape[-1]
-    squares = 0.0
-    for part in stretches(n):
-        heights = shifts[part] + column(pivot) * tilts[part]
-        squares = squares + np.vecdot(heights, heights)
-    return pivot, np.sqrt(squares / n)
 
 
 class NewY(NamedTuple):
@@ -51,6 +42,11 @@ class NewY(NamedTuple):
     @property
     def is_alike_everywhere(self) -> bool:
         return np.size(self.sd) == np.size(self.repeats) == 1  # type: ignore[arg-type]
+
+    def about(self, line: Solution) -> Floats:
+        """Return its SD about the true line, which takes in any real scatter."""
+        assert self.sd is not None
+        return np.hypot(self.sd / np.sqrt(self.repeats), column(line.scatter))
 
     def at(self, chosen: Index) -> "NewY":
         """Keep only some of the new points."""
@@ -76,6 +72,10 @@ class Spread(NamedTuple):
         arm = x - column(self.line.x) - column(self.pivot)
         tilt = column(self.tilt)
         return np.where(np.isinf(tilt), np.inf, np.hypot(column(self.shift), arm * tilt))
+
+    def scaled(self, factor: Numbers) -> "Spread":
+        """Multiply both standard errors by `factor`."""
+        return self._replace(shift=factor * self.shift, tilt=factor * self.tilt)
 
     def times(self, t: Numbers) -> "Margins":
         """Return margins of `t` standard errors each way."""
@@ -120,14 +120,14 @@ class Margins(NamedTuple):
         arm = from_centre - column(self.pivot)
         shift, down, up = column(self.shift), column(self.tilt_down), column(self.tilt_up)
         # Right of the pivot, tilting down lowers the line. Left of it, tilting up does.
-        below = np.hypot(shift, arm * np.where(arm > 0, down, up))
-        above = np.hypot(shift, arm * np.where(arm > 0, up, down))
+        is_right = arm > 0
+        below = np.hypot(shift, arm * np.where(is_right, down, up))
+        above = np.hypot(shift, arm * np.where(is_right, up, down))
         if callable(self.multiplier):
             factor = self.multiplier(from_centre) / self.multiplier()
             below, above = factor * below, factor * above
-        if new is not None and new.sd is not None:
-            sd = np.hypot(new.sd / np.sqrt(new.repeats), column(self.line.scatter))
-            margin = column(self.per_sd) * sd
+        if new is not None:
+            margin = column(self.per_sd) * new.about(self.line)
             below, above = np.hypot(below, margin), np.hypot(above, margin)
         height = height_of(self.line, x)
         return height - below, height + above

@@ -17,10 +17,10 @@ from linefit.core.tabulating import Index, in_stretches
 from linefit.core.types import Floats, Numbers
 from linefit.intervals.line_interval import ConfidenceInterval
 from linefit.intervals.margins import NewY, height_of
-from linefit.intervals.sets import ConfidenceSet, estimate_rows
+from linefit.intervals.sets import ConfidenceSet, estimate_rows, rounded_with_set, values_between
 from linefit.intervals.spanning import spanned_band
 
-MOST_PRINTED = 30
+MOST_PRINTED = 30  # rows, which is about a screenful
 # The walk from the estimate, through infinity and back, in steps of angle.
 TURNS = np.linspace(0, np.pi, 33)[1:-1]
 TURN_ACCURACY = 1e-12  # radians, of which a usual limit is about one from the estimate
@@ -52,14 +52,15 @@ class Calibration(Printable):
     def _report(self) -> Report:
         if np.ndim(self.x) > 1 or np.size(self.x) > MOST_PRINTED:
             return Report(f"Calibrations of shape {np.shape(self.x)}")
-        y, x, errors = np.atleast_1d(self.y, self.x, self.standard_error)
-        sets = ConfidenceSet(*np.atleast_1d(self.interval.start, self.interval.end), "values")
-        names = [f"x at y = {reading:g}" for reading in np.broadcast_to(y, x.shape)]
-        rows = estimate_rows(self.confidence_level, *zip(names, x, sets, strict=True))
-        for row, cell in zip(rows, ["standard error", *map(rounded, errors, errors)], strict=True):
-            row.append(cell)
-        notes = [self._method_note, self.interval.note]
-        return Report("Calibration", rows, list(filter(None, notes)))
+        (heading,) = estimate_rows(self.confidence_level)
+        rows = [[*heading, "standard error"]]
+        sets = self.interval
+        readings = np.broadcast(self.y, self.x, self.standard_error, sets.start, sets.end)
+        for y, x, error, start, end in readings:
+            cells = rounded_with_set(x, values_between(start, end))
+            rows.append([f"x at y = {y:g}", *cells, rounded(error, error)])
+        notes = [self._method_note, sets.note] if sets.note else [self._method_note]
+        return Report("Calibration", rows, notes)
 
 
 def fieller(
@@ -101,4 +102,5 @@ def _walk(
     whole = (down + up >= np.pi) | column(np.isinf(interval.slope.width))
     start = np.where(whole, -np.inf, x - unit * np.tan(down))
     end = np.where(whole, np.inf, x + unit * np.tan(up))
-    return np.where(np.isfinite(x), start, np.nan), np.where(np.isfinite(x), end, np.nan)
+    has_x = np.isfinite(x)
+    return np.where(has_x, start, np.nan), np.where(has_x, end, np.nan)

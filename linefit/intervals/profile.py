@@ -91,6 +91,7 @@ class Mixture(NamedTuple):
         return (-z - score) / (2 * z), (z - score) / (2 * z)
 
     def _terms(self, x: Floats, new: NewY | None) -> Terms:
+        """Return the mixture for the height at each `x`, or for a `new` y there."""
         heights, variances = self.profiles.lines_at(x)
         if new is not None:
             if new.sd is None:
@@ -151,8 +152,7 @@ class ErrorProfile(IntervalMethod):
     def readings(self, alpha: Numbers) -> tuple[Reading, ...]:
         p = self.profiles
         slopes = _terms(p, p.slopes[..., None, :], p.slope_variances[..., None, :], alpha)
-        low, high = slopes.limits(column(alpha))
-        start, end = low[..., 0] * p.slope_unit, high[..., 0] * p.slope_unit
+        start, end = np.squeeze(slopes.limits(column(alpha)), axis=-1) * p.slope_unit
         pivot = p.average_line().x - self.line.x
         return (Mixture(self.line, pivot, p, alpha, start, end),)
 
@@ -171,5 +171,5 @@ class PlugIn(ErrorProfile):
     def __init__(self, estimator: Estimator, points: Points, line: Solution) -> None:
         super().__init__(estimator, points, line)
         shares = self.profiles.shares
-        likeliest = np.arange(shares.shape[-1]) == column(shares.argmax(axis=-1))
-        self.profiles = self.profiles._replace(shares=likeliest.astype(float))
+        all_to_one = np.eye(shares.shape[-1])  # a row of shares for each candidate
+        self.profiles = self.profiles._replace(shares=all_to_one[shares.argmax(axis=-1)])

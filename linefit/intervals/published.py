@@ -3,7 +3,7 @@
 import numpy as np
 
 from linefit.core.samples import Points
-from linefit.core.types import Floats
+from linefit.core.types import Answers, Floats
 from linefit.estimators.base import Solution, each_with_line
 from linefit.intervals.sets import ConfidenceSet, rounded_with_set
 from linefit.intervals.spanning import spanned
@@ -11,6 +11,11 @@ from linefit.intervals.uncertainty import Uncertainty
 
 MUCH_WIDER = 2
 DECIDING_SHARE = 0.6  # of the weighted spread along the line; five evenly spaced points give 0.4
+
+
+def is_much_narrower(published: ConfidenceSet, default: ConfidenceSet) -> Answers:
+    """Say whether each published set is under half as wide as the default's."""
+    return default.width > MUCH_WIDER * published.width
 
 
 def narrower_slopes(
@@ -21,10 +26,11 @@ def narrower_slopes(
     if rival is None:
         return None
     published = spanned(rival.line.slope, rival.readings(1 - level))
-    return published if default.width > MUCH_WIDER * published.width else None
+    return published if is_much_narrower(published, default) else None
 
 
 def because(method: str, caveat: str) -> str:
+    """Write the sentence that every result uses."""
     return (
         f'The published interval (`method="{method}"`) is under half as wide, because it {caveat}.'
         " Quote it only if you know that to be so."
@@ -45,11 +51,11 @@ def note_on_new_points(
     uncertainty: Uncertainty, default: ConfidenceSet, published: ConfidenceSet
 ) -> str:
     """Give each published set that is under half as wide as the default's, and say why it is."""
-    much_narrower = np.ravel(default.width > MUCH_WIDER * published.width)
     starts, ends = np.ravel(published.start), np.ravel(published.end)
     given = []
-    for i in np.flatnonzero(much_narrower):
-        _, limits = rounded_with_set((starts[i] + ends[i]) / 2, ConfidenceSet(starts[i], ends[i]))
+    for i in np.flatnonzero(is_much_narrower(published, default)):
+        start, end = starts[i], ends[i]
+        _, limits = rounded_with_set((start + end) / 2, ConfidenceSet(start, end))
         given.append(limits if starts.size == 1 else f"{limits} for point {i + 1}")
     return f"{why_wider(uncertainty)} It gives {', and '.join(given)}." if given else ""
 

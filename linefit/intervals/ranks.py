@@ -9,12 +9,11 @@ from linefit.core.samples import Points
 from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
 from linefit.estimators.passing_bablok import middles
-from linefit.intervals.margins import Margins, Spread, critical_t
+from linefit.intervals.margins import USUAL_ALPHA, Margins, Spread, critical_t
 from linefit.intervals.method import IntervalMethod, Reading
 
 GROUPS = 32  # places along the line; more would change a variance by under a thousandth
 ROUNDING = 1e-11  # a difference this small, as a share of a typical y, is no step of a grid
-USUAL_ALPHA = 0.05  # ranks give no standard errors, so those are taken from the 95% margins
 
 
 class Rank(IntervalMethod):
@@ -33,8 +32,7 @@ class Rank(IntervalMethod):
         super().__init__(estimator, points, line)
         n = points.n
         self.ranked = list(middles(points))
-        self.x, self.y = points.x - column(line.x), points.y - column(line.y)
-        self.residuals = self.y - column(line.slope) * self.x
+        self.residuals = line.residuals(points)
         # The paper's variance of Kendall's score needs errors of one size. The shares' does not.
         self.even_variance = np.full_like(line.slope, n * (n - 1) * (2 * n + 5) / 18)
         along = points.x + np.sign(column(line.slope)) * points.y
@@ -44,13 +42,20 @@ class Rank(IntervalMethod):
         self.correlation = shares.sum(axis=-1) / np.sqrt(n * self.variance)  # of those two
 
     def errors(self) -> Spread:
-        low, high = self._enclosing(self._published_pairs(USUAL_ALPHA))
-        return _as_errors(self._margins(low, high, critical_t(USUAL_ALPHA, np.inf), stuck=0))
+        """Ranks give no standard errors, so these are taken from the 95% margins."""
+        margins = self.margins(USUAL_ALPHA)
+        tilt = (margins.tilt_down + margins.tilt_up) / 2
+        return Spread(self.line, margins.pivot, margins.shift, tilt).scaled(1 / margins.per_sd)
+
+    def margins(self, alpha: Numbers) -> Margins:
+        low, high = self._enclosing(self._published_pairs(alpha))
+        return self._margins(low, high, critical_t(alpha, np.inf), stuck=0)
 
     def readings(self, alpha: Numbers) -> tuple[Reading, ...]:
         """The paper's limits for the intercept are its values at the two limits of the slope."""
         low, high = self._enclosing(self._published_pairs(alpha))
-        z, readings = critical_t(alpha, np.inf), []
+        z = critical_t(alpha, np.inf)
+        readings = []
         for slope in (low, high):
             tilted = Solution(slope, self.line.x, self.line.y + self._height(slope))
             as_if_certain = Spread(tilted, pivot=0, shift=0, tilt=0).times(z)
@@ -68,12 +73,14 @@ class Rank(IntervalMethod):
         return low, high
 
     def _height(self, slope: Floats) -> Floats:
-        """The median line's height at the centre, if it had this slope."""
-        return np.median(self.y - column(slope) * self.x, axis=-1)
+        """How far above the centre the median line would pass, if it had this slope."""
+        tilted = self.line._replace(slope=slope)
+        return np.median(tilted.residuals(self.points), axis=-1)
 
     def _tilts(self, low: Floats, high: Floats, stuck: Numbers) -> tuple[Floats, Floats]:
         """Return the slope's margins down and up, if rounding could move a median by `stuck`."""
-        stuck_tilt = stuck / abs(self.x).mean(axis=-1)
+        arms = abs(self.points.x - column(self.line.x))
+        stuck_tilt = stuck / arms.mean(axis=-1)
         two_rays = low > high
         down = np.where(two_rays, np.inf, np.hypot(self.line.slope - low, stuck_tilt))
         up = np.where(two_rays, np.inf, np.hypot(high - self.line.slope, stuck_tilt))
@@ -113,9 +120,6 @@ class AdjustedRank(Rank):
 
     title = "adjusted ranks"
 
-    def errors(self) -> Spread:
-        return _as_errors(self.margins(USUAL_ALPHA))
-
     def readings(self, alpha: Numbers) -> tuple[Reading, ...]:
         return (self.margins(alpha),)
 
@@ -139,12 +143,6 @@ class AdjustedRank(Rank):
             paper_low, paper_high = self._enclosing(published)
             low, high = np.where(unbounded, paper_low, low), np.where(unbounded, paper_high, high)
         return low, high
-
-
-def _as_errors(margins: Margins) -> Spread:
-    """Divide margins by their critical value."""
-    t, tilt = margins.per_sd, (margins.tilt_down + margins.tilt_up) / 2
-    return Spread(margins.line, margins.pivot, margins.shift / t, tilt / t)
 
 
 def _shares(along: Floats, residuals: Floats) -> Floats:

@@ -10,18 +10,19 @@ Berger and Boos (1994) for spanning only those values of an unknown that a stric
 choice of test is ours.
 """
 
-from math import factorial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
+from numpy.typing import NDArray
 from scipy.stats import rankdata
 
+from linefit.core.moments import moments
 from linefit.core.types import Answers, Floats
+from linefit.intervals.margins import critical_r
 
 # The chance of dropping the right reading. It adds, at worst, to the interval's chance of missing.
 REFUTED_BELOW = 0.01
-ENDLESS_ORDERS = 20  # so many points have too many orders for their number to matter
+FEWEST_TO_REFUTE = 5  # four points fall in perfect order by chance 1 time in 24
 
 
 class Allowed(NamedTuple):
@@ -37,22 +38,16 @@ def allowed_readings(bars: Floats, if_understated: Floats, if_real: Floats) -> A
     `bars` is each point's stated SD across the line. If both readings fail, the truth lies between
     them, and both are kept.
     """
-    understated_fails = _chance_of_rise(-bars, abs(if_understated)) < REFUTED_BELOW
-    real_fails = _chance_of_rise(bars, abs(if_real)) < REFUTED_BELOW
+    understated_fails = _rise_together(-bars, abs(if_understated))
+    real_fails = _rise_together(bars, abs(if_real))
     return Allowed(
         understated=real_fails | ~understated_fails, real=understated_fails | ~real_fails
     )
 
 
-@np.errstate(all="ignore")  # bars of one length have no order, and the NaN refutes nothing
-def _chance_of_rise(a: Floats, b: Floats) -> Floats:
-    """The one-sided p-value of Spearman's rank correlation."""
+@np.errstate(all="ignore")  # bars of one length have no order, and refute nothing
+def _rise_together(a: Floats, b: Floats) -> NDArray[np.bool_]:
+    """The one-sided test of Spearman's rank correlation."""
     n = a.shape[-1]
-    a_ranks = rankdata(a, axis=-1) - (n + 1) / 2
-    b_ranks = rankdata(b, axis=-1) - (n + 1) / 2
-    sizes = np.vecdot(a_ranks, a_ranks) * np.vecdot(b_ranks, b_ranks)
-    r = np.vecdot(a_ranks, b_ranks) / np.sqrt(sizes)
-    # Student's t needs enough orders to choose from: four points in perfect order are 1 in 24.
-    least_chance = 1 / factorial(min(n, ENDLESS_ORDERS))
-    t = r * np.sqrt((n - 2) / (1 - r * r))
-    return np.maximum(stdtr(n - 2, -t), least_chance)
+    r = moments(rankdata(a, axis=-1), rankdata(b, axis=-1)).r
+    return (r > critical_r(2 * REFUTED_BELOW, n - 2)) & (n >= FEWEST_TO_REFUTE)

@@ -1,73 +1,95 @@
 """How refitted lines differ from the fitted one: the common ground of jackknife and bootstrap."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
 from linefit.core.line import arc, column
 from linefit.core.moments import Moments
-from linefit.core.types import Floats, Numbers
+from linefit.core.types import Floats
 from linefit.estimators.base import Estimator, Solution
-from linefit.intervals.analytic import slope_unit
-from linefit.intervals.margins import pivoted, rms
+from linefit.intervals.margins import Spread
 
 
-class Changes(NamedTuple):
-    """The changes that each refit makes, along the last axis. All are measured on z-scores."""
+def slope_unit(m: Moments) -> Floats:
+    """The slope that rises at 45 degrees on z-scores."""
+    return np.where((m.s_x > 0) & (m.s_y > 0), m.k, 1.0)
 
-    shifts: Floats  # in the height at the centre
-    tilts: Floats  # in the slope
-    turns: Floats  # in the angle
 
-    def spread(self, m: Moments, factor: Numbers) -> tuple[Floats, Floats, Floats]:
-        """Return the pivot, and `factor` times the RMS shift there and tilt, in data units."""
-        pivot, shift = pivoted(self.shifts, self.tilts)
-        tilt = rms(self.tilts)
-        # A refit with no line, or a vertical one, could be anywhere.
-        shift = np.where(np.isnan(shift), np.inf, shift)
-        tilt = np.where(np.isnan(tilt), np.inf, tilt)
-        return m.s_x * pivot, factor * m.s_y * shift, factor * slope_unit(m) * tilt
+def rms(values: Floats) -> Floats:
+    """The root mean square, along the last axis."""
+    return np.sqrt(np.vecdot(values, values) / values.shape[-1])
 
-    def centred(self) -> "Changes":
-        """Measure from the mean refit, which also stands in for any that had no line."""
+
+def spread_of(line: Solution, m: Moments, shifts: Floats, tilts: Floats) -> Spread:
+    """Return the RMS of some changes to a line. They are given on z-scores, along the last axis."""
+    pivot = -np.vecdot(shifts, tilts) / np.vecdot(tilts, tilts)  # where the heights vary least
+    pivot = np.where(np.isfinite(pivot), pivot, 0)  # lines that never tilt vary alike everywhere
+    shift = m.s_y * rms(shifts + column(pivot) * tilts)
+    tilt = slope_unit(m) * rms(tilts)
+    # A refit with no line, or a vertical one, could be anywhere: turn its NaN into infinity.
+    return Spread(line, m.s_x * pivot, np.fmin(shift, np.inf), np.fmin(tilt, np.inf))
+
+
+class Changes:
+    """The change that each of `count` refits makes to a line, measured on z-scores.
+
+    Attributes
+    ----------
+    shifts, tilts, turns
+        The changes in the height at the centre, in the slope and in the angle, along the last axis.
+    undefined
+        How many refits had no line. Their changes are NaN.
+    """
+
+    def __init__(
+        self,
+        estimator: Estimator,
+        m: Moments,
+        line: Solution,
+        refits: Iterable[Solution],
+        count: int,
+    ) -> None:
+        self.m, self.line, self.passes_vertical = m, line, estimator.passes_vertical
+        self.unit = slope_unit(m)
+        self.angle = np.arctan(line.slope / self.unit)
+        per_y_unit = column(1 / np.where(m.s_y > 0, m.s_y, 1))
+        per_unit = column(1 / self.unit)
+
+        found = np.empty((3, *np.shape(line.slope), count))
+        end = 0
+        for block in refits:
+            start, end = end, end + block.slope.shape[-1]
+            shifts, tilts, turns = found[..., start:end]
+            np.multiply(block.y - block.slope * block.x, per_y_unit, out=shifts)
+            np.multiply(block.slope - column(line.slope), per_unit, out=tilts)
+            np.subtract(np.arctan(block.slope * per_unit), column(self.angle), out=turns)
+            if self.passes_vertical:  # then take the shorter way round
+                turns -= np.pi * np.rint(turns / np.pi)
+        self.shifts, self.tilts, self.turns = found
+        self.undefined = np.isnan(self.turns).sum(axis=-1)
+
+    def about_the_line(self) -> Spread:
+        """Return their RMS."""
+        return self._spread(self.shifts, self.tilts)
+
+    def about_their_mean(self) -> Spread:
+        """Return their RMS about the mean refit, which stands in for any that had no line."""
         defined = ~np.isnan(self.turns)
-        means = np.sum(self, axis=-1, where=defined) / defined.sum(axis=-1)
-        return Changes(*np.where(defined, self - column(means), 0))
+        both = np.stack([self.shifts, self.tilts])
+        means = both.sum(axis=-1, where=defined) / defined.sum(axis=-1)
+        shifts, tilts = np.where(defined, both - column(means), 0)
+        return self._spread(shifts, tilts)
 
-
-def changes(
-    estimator: Estimator, m: Moments, line: Solution, refits: Iterable[Solution], count: int
-) -> Changes:
-    """Compare `count` refits, which come a block at a time, with the line."""
-    slope = column(line.slope)
-    per_slope_unit = 1 / column(slope_unit(m))
-    per_y_unit = 1 / column(np.where(m.s_y > 0, m.s_y, 1))
-    angle = np.arctan(slope * per_slope_unit)
-    found = np.empty((3, *np.shape(line.slope), count))
-    start = 0
-    for refit in refits:
-        end = start + refit.slope.shape[-1]
-        shifts, tilts, turns = found[..., start:end]
-        np.multiply(refit.y - refit.slope * refit.x, per_y_unit, out=shifts)
-        np.multiply(refit.slope - slope, per_slope_unit, out=tilts)
-        np.subtract(np.arctan(refit.slope * per_slope_unit), angle, out=turns)
-        if estimator.passes_vertical:  # then take the shorter way round
-            far = abs(turns) > np.pi / 2
-            turns[far] -= np.pi * np.sign(turns[far])
-        start = end
-    return Changes(*found)
-
-
-def swept(
-    estimator: Estimator, m: Moments, line: Solution, down: Floats, up: Floats
-) -> tuple[Floats, Floats]:
-    """Return the slopes at the ends of a fan, which turns from `down` to `up` on z-scores."""
-    unit = slope_unit(m)
-    start, end = arc(line.slope, unit, down, up)
-    if estimator.passes_vertical:
+    def swept(self, down: Floats, up: Floats) -> tuple[Floats, Floats]:
+        """Return the slopes at the ends of a fan, which turns from `down` to `up`."""
+        start, end = arc(self.line.slope, self.unit, down, up)
+        if self.passes_vertical:
+            return start, end
+        # This fan stops at the vertical.
+        start = np.where(self.angle + down <= -np.pi / 2, -np.inf, start)
+        end = np.where(self.angle + up >= np.pi / 2, np.inf, end)
         return start, end
-    angle = np.arctan(line.slope / unit)  # this fan stops at the vertical
-    start = np.where(angle + down <= -np.pi / 2, -np.inf, start)
-    end = np.where(angle + up >= np.pi / 2, np.inf, end)
-    return start, end
+
+    def _spread(self, shifts: Floats, tilts: Floats) -> Spread:
+        return spread_of(self.line, self.m, shifts, tilts)._replace(undefined=self.undefined)

@@ -42,7 +42,8 @@ class Stated(IntervalMethod):
 
     def __init__(self, estimator: Estimator, points: Points, line: Solution) -> None:
         super().__init__(estimator, points, line)
-        self.cloud, self.axes = cloud, axes = standardised(points, not estimator.through_origin)
+        cloud, axes = standardised(points, centred=not estimator.through_origin)
+        self.cloud, self.axes = cloud, axes
         self.angle = np.arctan(line.slope / axes.slope_unit)
         trial = cloud.with_scatter(line.scatter / axes.y_unit).trial(self.angle)
         self.chi_square = trial.chi_square
@@ -65,10 +66,11 @@ class Stated(IntervalMethod):
 
     def _information(self, trial: Trial) -> Floats:
         """sum(W f^2), which is the variance of the score."""
-        feet = trial.feet - column(self.cloud.mean(trial.feet, trial.weights))
+        feet = self.cloud.deviations(trial.feet, trial.weights)
         return np.vecdot(trial.weights, feet**2)
 
     def _as_tilt(self, turn: Floats) -> Floats:
+        """Convert a small change in the angle to one in the slope."""
         tilt = turn * self.axes.slope_unit / np.cos(self.angle) ** 2
         return np.where(np.isinf(self.line.slope), np.inf, tilt)
 
@@ -81,8 +83,7 @@ class Scaled(Stated):
     rests_on_scatter = True
 
     def errors(self) -> Spread:
-        scale = self.root_mswd
-        return self.stated._replace(shift=scale * self.stated.shift, tilt=scale * self.stated.tilt)
+        return self.stated.scaled(self.root_mswd)
 
     def margins(self, alpha: Numbers) -> Margins:
         return self.stated.times(self.root_mswd * critical_t(alpha, self.degrees))
@@ -108,10 +109,12 @@ class ScoreSet(Stated):
         z, t = critical_t(alpha, np.inf), critical_t(alpha, self.degrees)
         down, up = self._farthest(-1, z, t), self._farthest(1, z, t)
         start, end = arc(self.line.slope, self.axes.slope_unit, down, up)
-        is_t = self.test(self.angle)[1]
+        _, is_t = self.test(self.angle)
         return self.stated.between(start, end, self.scale * np.where(is_t, t, z))
 
     def _farthest(self, way: int, z: Numbers, t: Numbers) -> Floats:
+        """Return the first turn, down (-1) or up (1), that meets the critical `z` or `t`."""
+
         def excess(turn: Floats) -> Floats:
             statistic, is_t = self.test(self.angle + way * turn)
             return statistic / np.where(is_t, t, z) - 1
@@ -122,6 +125,7 @@ class ScoreSet(Stated):
         return way * first_rise(excess, at_the_line, _steps(first), ACCURACY * first)
 
     def _score(self, trial: Trial, extra_variance: Numbers = 0) -> Floats:
+        """The size of S."""
         return abs(trial.score) / np.sqrt(self._information(trial) + extra_variance)
 
     def _studentised(self, trial: Trial, s: Floats) -> Floats:
@@ -132,10 +136,11 @@ class ScoreSet(Stated):
 
 def _steps(turn: Floats) -> Iterator[Floats]:
     """Yield growing turns, until each sample has gone half way round."""
+    yield turn
     while (turn < np.pi).any():
-        yield np.minimum(turn, np.pi)
-        turn = np.minimum(GROWTH * turn, turn + LONGEST_STEP)
-    yield np.minimum(turn, np.pi)
+        longer = np.minimum(GROWTH * turn, turn + LONGEST_STEP)
+        turn = np.minimum(longer, np.pi)
+        yield turn
 
 
 class Score(ScoreSet):

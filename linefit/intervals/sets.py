@@ -55,8 +55,9 @@ class ConfidenceSet:
     @property
     def width(self) -> Numbers:
         """`high - low`."""
-        with np.errstate(invalid="ignore"):
-            return plain(np.where(self.high == self.low, 0.0, self.high - self.low))
+        low, high = self.low, self.high
+        with np.errstate(invalid="ignore"):  # both may be the vertical
+            return plain(np.where(high == low, 0.0, high - low))
 
     @property
     def kind(self) -> str | NDArray[np.str_]:
@@ -102,13 +103,18 @@ class ConfidenceSet:
         return f"{self}\n{wrapped(self.note)}".strip()
 
 
-def rounded_with_set(value: float, values: ConfidenceSet) -> tuple[str, str]:
+def values_between(start: ArrayLike, end: ArrayLike) -> ConfidenceSet:
+    """Return a set of anything but slopes, with its ends in the form that users get."""
+    return ConfidenceSet(plain(start), plain(end), "values")
+
+
+def rounded_with_set(value: Numbers, values: ConfidenceSet) -> tuple[str, str]:
     """Write an estimate and its confidence set, to the digits that the set supports.
 
     >>> rounded_with_set(2.174221, ConfidenceSet(1.533101, 3.423418))
     ('2.17', '1.53 to 3.42')
     """
-    start, end = float(values.start), float(values.end)
+    value, start, end = float(value), float(values.start), float(values.end)
     margins = [gap for gap in (abs(value - start), abs(end - value)) if gap]
     error = min(margins, default=0) / 2  # a 95% margin is about two standard errors
     if not error > SLOPE_ACCURACY * abs(value):
@@ -118,5 +124,5 @@ def rounded_with_set(value: float, values: ConfidenceSet) -> tuple[str, str]:
 
 def estimate_rows(level: float, *rows: tuple[str, Numbers, ConfidenceSet]) -> list[list[str]]:
     """Lay out names, estimates and their sets as the table that every result prints."""
-    body = [[name, *rounded_with_set(float(value), values)] for name, value, values in rows]
+    body = [[name, *rounded_with_set(value, values)] for name, value, values in rows]
     return [["", "estimate", f"{100 * level:g}% interval"], *body]

@@ -20,7 +20,7 @@ from linefit.intervals import analytic, jackknife, profile, ranks, scores
 from linefit.intervals.bootstrap import Bootstrap
 from linefit.intervals.cautious import Cautious
 from linefit.intervals.exact_fit import is_exact
-from linefit.intervals.margins import Spread
+from linefit.intervals.margins import USUAL_ALPHA, Spread
 from linefit.intervals.method import IntervalMethod, Reading, everything_where
 from linefit.intervals.spanning import spanned
 
@@ -48,7 +48,6 @@ PUBLISHED = ("normal", "stated", "rank", "plain_jackknife")
 # A p-value is sought by halving the range of its depth, which is sqrt(-log p).
 DEEPEST_SEARCH = 15  # the least p-value is exp(-15^2), or about 1e-98
 HALVINGS = 40  # which leave about ten digits
-USUAL_ALPHA = 0.05  # trying this first makes the test agree with the 95% set
 
 
 @dataclass(frozen=True)
@@ -95,8 +94,6 @@ class Uncertainty:
 
         def ask(method: IntervalMethod) -> tuple[Reading, ...]:
             blind = _is_blind(method)
-            if not np.any(blind):
-                return method.readings(alpha)
             return tuple(everything_where(blind, each) for each in method.readings(alpha))
 
         found = self._run(ask, _fewest_resamples(alpha))
@@ -109,6 +106,7 @@ class Uncertainty:
         def bisect(method: IntervalMethod) -> Floats:
             fitted = method.line.slope
             low, high = np.zeros_like(fitted), np.full_like(fitted, DEEPEST_SEARCH)
+            # Trying the usual alpha first makes the test agree exactly with the 95% set.
             depth = np.full_like(fitted, np.sqrt(-np.log(USUAL_ALPHA)))
             for _ in range(HALVINGS):
                 alpha = np.exp(-depth * depth)
@@ -121,6 +119,7 @@ class Uncertainty:
         return self._run(bisect, _fewest_resamples(USUAL_ALPHA))
 
     def _run(self, question: Callable[[IntervalMethod], Answer], fewest_resamples: int) -> Answer:
+        """Set the method up on each block of samples, and put the `question` to it."""
         kind = self.kind
         least = self.estimator.parameter_count + kind.spare_points
         self.samples.require(least, f"A standard error or interval by the {self.method} method")
@@ -138,12 +137,11 @@ class Uncertainty:
             return each_with_line(resample, self.samples, self.line, least=least, cost=count)
 
     def _warn_of(self, undefined: Numbers) -> None:
-        if self.method != "bootstrap" or not np.nansum(undefined):
-            return
-        total = self.n_resamples * np.size(self.line.slope)
         count = int(np.nansum(undefined))
-        message = f"{count} of {total} resamples had no best line, and were left out."
-        warnings.warn(message, UndefinedLineWarning, stacklevel=4)
+        if count and self.method == "bootstrap":
+            total = self.n_resamples * np.size(self.line.slope)
+            message = f"{count} of {total} resamples had no best line, and were left out."
+            warnings.warn(message, UndefinedLineWarning, stacklevel=4)
 
 
 def _fewest_resamples(alpha: float) -> int:
