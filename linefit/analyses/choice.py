@@ -15,6 +15,7 @@ from linefit.fits.line_fit import LineFit
 from linefit.intervals.line_interval import ConfidenceInterval
 from linefit.intervals.margins import Margins
 from linefit.intervals.method import Reading
+from linefit.intervals.sets import ConfidenceSet
 
 Assumption = Excess | float  # a reading of the error bars, or an error ratio
 
@@ -101,7 +102,7 @@ class Choice:
         """Allow for the doubt in the slope's margins, and so in the band too."""
         if not self.doubt or not isinstance(margins, Margins):
             return margins
-        if not np.isfinite(margins.tilt_down + margins.tilt_up):  # or two rays would be lost
+        if not np.isfinite(ConfidenceSet(margins.start, margins.end).width):  # it stays unbounded
             return margins
         shifts = self.shifts(lambda line: line.slope)
         down, up = in_quadrature(margins.tilt_down, margins.tilt_up, shifts)
