@@ -68,7 +68,7 @@ class Search:
             return nothing
         step = float(grid_step(rows.y, ROUNDING * np.ptp(rows.y)))
         while not kept.all():
-            predicted = self._predicted(rows, kept, ROUNDING_STEPS * step)
+            predicted = self.predicted(rows, kept, ROUNDING_STEPS * step)
             if not predicted.any():
                 break
             kept = kept | predicted
@@ -81,7 +81,7 @@ class Search:
         critical = stats.t.isf(self.chance / 2, fit.n - 2)
         return Trial(fit, gaps, np.fmax(sd, least), critical)
 
-    def _predicted(self, rows: Rows, kept: Mask, rounding: float) -> Mask:
+    def predicted(self, rows: Rows, kept: Mask, rounding: float) -> Mask:
         """Mark the other rows that the kept ones predict."""
         trial = self._trial(rows, kept)
         leeway = _leeway(rows, trial.gaps / trial.sd, self.windows)
