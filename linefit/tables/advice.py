@@ -63,7 +63,7 @@ def for_headers(grid: Grid, faults_of: dict[int, list[str]]) -> str:
         if header == NO_HEADER:
             lines.append("If no row is the header, pass header_row=None.")
         else:
-            cells = ", ".join(filter(None, grid.texts[grid.rows == header].flat))
+            cells = ", ".join(filter(None, grid.row_texts(header)))
             row = f"row {header} ({cells[:QUOTED_WIDTH]})"
             lines.append(f"If {row} is the header, pass header_row={header}.")
         lines += [f"  {fault}" for fault in faults]

@@ -1,69 +1,86 @@
-"""What a cell holds, judged by how it is written."""
+"""What cells hold, judged by how they are written, and the values of those that are numbers.
 
+Making a Python string of each cell would take longer than all the rest of a reading. So the cells
+come as one text, with a BREAK after each.
+"""
+
+import io
 import re
-from collections.abc import Callable
-from enum import IntEnum
-from functools import cache
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from linefit.tables.kinds import Kind
+from linefit.tables.summary_words import kind_of_label
 
-class Kind(IntEnum):
-    """The kinds of cell. Those from WHOLE onwards are numbers, and the last two are unclear."""
-
-    EMPTY = 0
-    MISSING = 1  # NA
-    BOUND = 2  # <0.5, or a spreadsheet's #DIV/0!: it stands where a number should
-    TEXT = 3
-    WHOLE = 4  # 12
-    DIGIT_CODE = 5  # 007, or more digits than a float keeps
-    POINT = 6  # 1.5, or 1,234,567
-    COMMA = 7  # 1,5, or 1.234.567
-    PERCENT_POINT = 8  # 1.5%, or 2%
-    PERCENT_COMMA = 9  # 1,5%
-    UNCLEAR_POINT = 10  # 1.234 may be a decimal, or over a thousand
-    UNCLEAR_COMMA = 11  # and so may 1,234
-
-
-MINUSES = "-−–"
+BREAK = "\x1f"  # ASCII's own separator, which nobody types
 SPACES = " \xa0\u2009\u202f"
 GROUPERS = f"'’{SPACES}"  # these only ever set off thousands
 
-_SIGN = f"[{MINUSES}+]?"
+_SIGN = "[-−–+]?"
 _POWER = rf"([eE]{_SIGN}\d+)?"
 _POINT = rf"{_SIGN}((\d+|[1-9]\d?\d?([,{GROUPERS}]\d{{3}})+)(\.\d*)?|\.\d+){_POWER}"
 _COMMA = rf"{_SIGN}((\d+|[1-9]\d?\d?([.{GROUPERS}]\d{{3}})+)(,\d*)?|,\d+){_POWER}"
-_FORMS = {  # the first that matches decides
-    Kind.EMPTY: "",
-    Kind.MISSING: r"NA|na|N/A|n/a|n\.a\.|#N/A|#NV|-?(NaN|nan|NAN)|NULL|null|<NA>",
-    Kind.DIGIT_CODE: r"0\d+|\d{15,}[1-9]",
-    Kind.WHOLE: rf"{_SIGN}((\d+|\d{{1,3}}([{GROUPERS}]\d{{3}})+){_POWER}|[Ii]nf)",
-    Kind.UNCLEAR_POINT: rf"{_SIGN}[1-9]\d?\d?\.\d{{3}}",
-    Kind.UNCLEAR_COMMA: rf"{_SIGN}[1-9]\d?\d?,\d{{3}}",
-    Kind.POINT: _POINT,
-    Kind.COMMA: _COMMA,
-    Kind.PERCENT_COMMA: rf"(?=.*,){_COMMA}[{SPACES}]?%",
-    Kind.PERCENT_POINT: rf"{_POINT}[{SPACES}]?%",
-    Kind.BOUND: rf"[<>≤≥~]=?\s*[{MINUSES}\d.].*|#[A-Z/\d]+[!?]",
-}
-_PATTERNS = {kind: re.compile(form, re.ASCII) for kind, form in _FORMS.items()}
-_TO_NINES = bytes.maketrans(b"12345678", b"99999999")
+# The first form that matches decides. Each has the name of its kind.
+_FORMS = re.compile(
+    rf"""(?P<EMPTY>)
+    | (?P<MISSING> NA | na | N/A | n/a | n\.a\. | \#N/A | \#NV | <NA> | NULL|null | -?(NaN|nan|NAN))
+    | (?P<DIGIT_CODE> 0\d+ | \d{{15,}}[1-9])
+    | (?P<WHOLE> {_SIGN} ((\d+ | \d{{1,3}}([{GROUPERS}]\d{{3}})+) {_POWER} | [Ii]nf))
+    | (?P<UNCLEAR_POINT> {_SIGN} [1-9]\d?\d? \. \d{{3}})
+    | (?P<UNCLEAR_COMMA> {_SIGN} [1-9]\d?\d? , \d{{3}})
+    | (?P<GROUPED_POINT> (?=.*,\d{{3}}[.,]) {_POINT})
+    | (?P<GROUPED_COMMA> (?=.*\.\d{{3}}[.,]) {_COMMA})
+    | (?P<POINT> {_POINT})
+    | (?P<COMMA> {_COMMA})
+    | (?P<PERCENT_COMMA> (?=.*,) {_COMMA} [{SPACES}]? %)
+    | (?P<PERCENT_POINT> {_POINT} [{SPACES}]? %)
+    | (?P<BOUND> [<>≤≥~]=? \s* [-−–\d.].* | \#[A-Z/\d]+[!?])
+    | (?P<HASH_NUMBER> \#\d.*)
+    | (?P<HASH_TEXT> \#.*)
+    | (?P<WITH_UNIT> -?\d+ [.,\s] .*)
+    | (?P<SAMPLE_CODE> (?u:[^\W\d]+) [-.\ ]? \d+)
+    | (?P<TEXT> .*)""",
+    re.ASCII | re.DOTALL | re.VERBOSE,
+)
+_LABELS = Kind.WITH_UNIT, Kind.SAMPLE_CODE, Kind.TEXT  # which may yet be words for a summary
+
+# Each of these also puts the cells on lines of their own.
+_TO_NINES = bytes.maketrans(f"12345678\n{BREAK}".encode(), b"99999999 \n")
+_TO_POINTS = bytes.maketrans(f",{BREAK}".encode(), b".\n")
+_IGNORED = {".": b",'% \t\r\n\"", ",": b".'% \t\r\n\""}  # in a number, by its decimal mark
+# Before pandas 3.1, which deprecates the option, the last digit of a long number needs it.
+_EVERY_DIGIT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 
 
 def kind_of(text: str) -> Kind:
     """The kind of one cell."""
-    for kind, pattern in _PATTERNS.items():
-        if pattern.fullmatch(text):
-            return kind
-    return Kind.TEXT
+    kind = Kind[_FORMS.fullmatch(text.strip()).lastgroup]  # type: ignore[union-attr, misc]
+    if kind in _LABELS:
+        return kind_of_label(text) or kind
+    return kind
 
 
-def judge_all(texts: np.ndarray, judge: Callable[[str], int]) -> np.ndarray:
-    """Apply `judge` to an array of cells. It must not care which of the digits 1 to 9 it sees.
+class _KnownKinds(dict[bytes, Kind]):
+    """Judges each spelling once, and looks it up in half the time of `functools.cache`."""
 
-    With each of those digits made a 9, a million numbers have only a few spellings to judge.
-    """
-    joined = "\0".join(texts.ravel().tolist()).encode()
-    in_nines = joined.translate(_TO_NINES).decode().split("\0")
-    verdicts = bytes(map(cache(judge), in_nines))
-    return np.frombuffer(verdicts, dtype=np.int8, count=texts.size).reshape(texts.shape)
+    def __missing__(self, spelling: bytes) -> Kind:
+        return self.setdefault(spelling, kind_of(spelling.decode()))
+
+
+def kinds_of(cells: str) -> np.ndarray:
+    """The kind of every cell. Once the digits 1 to 9 are all made 9, there are few spellings."""
+    spellings = io.BytesIO(cells.encode().translate(_TO_NINES))
+    kinds = bytes(map(_KnownKinds().__getitem__, spellings))
+    return np.frombuffer(kinds, dtype=np.int8)
+
+
+def values_of(cells: str, chosen: np.ndarray, decimal_mark: str) -> np.ndarray:
+    """The values of the `chosen` cells, which are numbers with this decimal mark."""
+    cells = cells.replace("−", "-").replace("–", "-")
+    in_ascii = cells.encode("ascii", errors="ignore")  # which drops the rarer marks for thousands
+    lines = io.BytesIO(in_ascii.translate(_TO_POINTS, delete=_IGNORED[decimal_mark]))
+    others = np.flatnonzero(~chosen).tolist()
+    table = pd.read_csv(lines, header=None, dtype=float, skiprows=others, **_EVERY_DIGIT)
+    return np.ravel(table)

@@ -1,11 +1,13 @@
 """Which row names the columns, and what the names are."""
 
 import re
+from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
-from linefit.tables.cells import Kind
 from linefit.tables.grid import Grid
+from linefit.tables.kinds import Kind
 
 NO_HEADER = 0  # rows count from 1, so all of them lie below this one
 MOST_OFFERED = 3  # rows to choose among, in a message
@@ -16,46 +18,41 @@ def possible_headers(grid: Grid) -> list[int]:
     counts = grid.is_number.sum(axis=1)
     is_data = grid.has_number & ~grid.is_comment
     is_full = is_data & (counts >= np.median(counts[is_data]))
+    numeric = grid.is_number.mean(axis=0, where=is_full[:, None]) > 0.5
     # A title may hold numbers too. The data start at a full row with no text among its numbers.
-    numeric = grid.is_number[is_full].mean(axis=0) > 0.5
-    is_clean = is_full & ~grid.is_text[:, numeric].any(axis=1)
-    start = is_clean.argmax() if is_clean.any() else is_full.argmax()
+    is_clean = is_full & ~grid.is_text.any(axis=1, where=numeric)
+    start = np.argmax(is_clean if is_clean.any() else is_full)
+    is_above = grid.rows < grid.rows[start]
 
-    # The header has the most names above numbers. The first column does not count, if another
-    # can: titles sit there, and an index has no name.
-    used = grid.is_filled[is_full].any(axis=0)
+    # Count the names above numbers. The first column does not count, if another can: titles sit
+    # there, and an index has no name.
+    used = grid.is_filled.any(axis=0, where=is_full[:, None])
     telling = numeric & (used.cumsum() > 1)
-    if not telling.any():
-        telling = used
-    names = grid.is_text[:, telling].sum(axis=1)
+    names = grid.is_text.sum(axis=1, where=telling if telling.any() else used)
     fits = grid.lengths <= grid.lengths[is_full].max()
     could_name = (names > 0) & ~grid.has_number & (fits | ~grid.is_comment)
-    above = could_name & (grid.rows < grid.rows[start])
-    if not above.any():
-        return _unlikely_headers(grid, start, could_name)
-    best = above & (names == names[above].max())
 
-    # An empty row sets a table apart from its titles.
-    block = np.cumsum(np.diff(grid.rows, prepend=0) > 1)
-    for preferred in (fits, ~grid.is_comment, block == block[start]):
-        if (best & preferred).any():
-            best &= preferred
-    return grid.rows[best][-MOST_OFFERED:].tolist()
+    best = could_name & is_above
+    if best.any():
+        block = np.cumsum(np.diff(grid.rows, prepend=0) > 1)  # an empty row sets a table apart
+        for merit in names, fits, ~grid.is_comment, block == block[start]:
+            best &= merit == merit[best].max()
+        return grid.rows[best][-MOST_OFFERED:].tolist()
 
-
-def _unlikely_headers(grid: Grid, start: np.intp, could_name: np.ndarray) -> list[int]:
-    """With no row of names above the data, offer any that stands out, such as "site,2019,2020"."""
-    below = slice(start + 1, None)
-    is_new_text = grid.is_text[start] & (grid.texts[below] != grid.texts[start]).all(axis=0)
-    is_new_kind = (grid.kinds[below] != grid.kinds[start]).all(axis=0)
-    is_bare = np.isin(grid.kinds[start], [Kind.WHOLE, Kind.EMPTY])
-
-    has_several_cells = grid.is_filled.sum(axis=1) > 1
-    offered = has_several_cells & ~grid.is_comment & (grid.rows < grid.rows[start])
-    offered[start] = is_new_text.any() or np.count_nonzero(is_new_kind & is_bare) > 1
+    # With no row of names above the data, offer any that stands out, such as "site,2019,2020".
+    offered = is_above & ~grid.is_comment & (grid.is_filled.sum(axis=1) > 1)
+    offered[start] = _is_unlike_those_below(grid, start)
     if offered.any():  # what looked like data may be a title, with the names further down
         offered[could_name.argmax()] |= could_name.any()
     return [*grid.rows[offered][-MOST_OFFERED:].tolist(), NO_HEADER]
+
+
+def _is_unlike_those_below(grid: Grid, row: np.intp) -> bool:
+    """Whether a row has a word that never recurs, or whole numbers in place of decimals."""
+    own, below = grid.kinds[row], grid.kinds[row + 1 :]
+    is_new_kind = np.all(below != own, axis=0) & np.isin(own, [Kind.WHOLE, Kind.EMPTY])
+    words = (grid.texts[row:, column] for column in np.flatnonzero(grid.is_text[row]))
+    return is_new_kind.sum() > 1 or any(first not in rest for first, *rest in words)
 
 
 def written_names(grid: Grid, header: int) -> list[str]:
@@ -64,16 +61,16 @@ def written_names(grid: Grid, header: int) -> list[str]:
     Names that repeat take the headings in the row above, if those tell them apart: "old" above
     "mean" and "sd" gives "old mean" and "old sd".
     """
-    names = _row_texts(grid, header)
-    names[0] = re.sub(r"^#+\s*+(?!of |$)", "", names[0])  # as np.savetxt writes a header
-    if not _has_repeats(names):
-        return names
-    joined = []
-    heading = ""
-    for above, name in zip(_row_texts(grid, header - 1), names, strict=True):
-        heading = above or heading  # a merged cell holds its text at the left
-        joined.append(f"{heading} {name}".strip() if name else above)
-    return names if _has_repeats(joined) else joined
+    first, *others = grid.row_texts(header)
+    names = [re.sub(r"^#+\s*+(?!of |$)", "", first), *others]  # as np.savetxt writes a header
+    above = grid.row_texts(header - 1)
+    # A merged cell holds its text at the left.
+    headings: Iterator[str] = accumulate(above, lambda left, own: own or left)
+    joined = [
+        f"{heading} {name}".strip() if name else own
+        for own, heading, name in zip(above, headings, names, strict=True)
+    ]
+    return joined if _has_repeats(names) and not _has_repeats(joined) else names
 
 
 def distinct_names(written: list[str]) -> list[str]:
@@ -87,11 +84,6 @@ def distinct_names(written: list[str]) -> list[str]:
     return list(names)
 
 
-def _row_texts(grid: Grid, row: int) -> list[str]:
-    found = grid.texts[grid.rows == row].ravel().tolist()
-    return found or [""] * grid.texts.shape[1]
-
-
 def _has_repeats(names: list[str]) -> bool:
-    given = [name for name in names if name]
+    given = list(filter(None, names))
     return len(set(given)) < len(given)

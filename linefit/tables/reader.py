@@ -10,9 +10,9 @@ import pandas as pd
 
 from linefit.tables import advice
 from linefit.tables.body import Given, read_body
-from linefit.tables.cells import Kind
 from linefit.tables.grid import Grid, check_size
 from linefit.tables.header import NO_HEADER, possible_headers
+from linefit.tables.kinds import Kind
 from linefit.tables.text_files import read_text_file
 from linefit.tables.workbooks import SIGNATURES, read_workbook
 
@@ -95,7 +95,7 @@ def read_table(
     for mark in missing:
         is_gap = grid.is_filled & (grid.texts == str(mark))
         grid = replace(grid, kinds=np.where(is_gap, Kind.MISSING, grid.kinds))
-    grid = grid.select(~np.isin(grid.rows, list(skip_rows)))
+    grid = grid.select(grid.is_filled.any(axis=1) & ~np.isin(grid.rows, list(skip_rows)))
     if not grid.has_number.any():
         raise ValueError("The file holds no numbers. Check `separator`; keep units in the header.")
 

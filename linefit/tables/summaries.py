@@ -5,9 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from linefit.tables.cells import judge_all
 from linefit.tables.grid import Grid
-from linefit.tables.summary_words import Sign, sign_of_summary
+from linefit.tables.kinds import Kind
 
 FOOT = 3  # the last rows are checked however they look: room for a total, a mean and an SD
 LONGEST_GROUP = 50  # higher up, only groups this short are: a long table has chance matches
@@ -15,19 +14,21 @@ FEWEST_ROWS = 4  # in a shorter series, such as 0, 10, 20, 30, a step is often a
 FEWEST_DIGITS = 3  # data often match a digit or two by chance
 ROUNDING = 0.51  # half of the last digit, and a little for the error of floats
 DILUTION = 2.5  # in a doubling series, each step is twice the last and nearly the total
-FLOAT_ERROR = 1e-12  # a workbook gives every digit, and may have summed in another order
+MOST_DIGITS = 12  # a workbook gives every digit, and may have summed in another order
+FLOAT_ERROR = 1e-12  # the most spread that summing could give a constant column, relatively
 
 
 def summary_rows(body: Grid, values: np.ndarray) -> np.ndarray:
     """Flag the rows that are totals, means or the like."""
-    signs = np.where(body.has_number, _label_signs(body), Sign.NONE)
+    labels = _labels(body)
     foot = np.flatnonzero(body.has_number)[-FOOT:]
-    found = signs == Sign.SUMMARY
-    found[foot[-1]] = signs[foot[-1]] >= Sign.SUMMARY_IF_LAST
+    last = foot[-1]
+    found = labels == Kind.SUMMARY
+    found[last] = labels[last] >= Kind.SUMMARY_IF_LAST
 
+    is_hinted = labels >= Kind.HINT
     has_label = body.is_filled[:, body.is_filled.any(axis=0).argmax()]
     is_unlabelled = body.has_number & ~has_label & (has_label.mean() > 0.5)
-    is_hinted = signs >= Sign.HINT
     stands_out = is_hinted | is_unlabelled
 
     data = np.copy(values)  # each summary is blanked as it is found
@@ -38,9 +39,9 @@ def summary_rows(body: Grid, values: np.ndarray) -> np.ndarray:
         starts = {group_start} if row - group_start <= LONGEST_GROUP else set()
         if row in foot:
             starts = {group_start, 0}  # a grand total covers every group
-        shown = values[row], body.texts[row]
-        checks = (_sums_up(*shown, data[start:row], stands_out[row]) for start in starts)
-        found[row] = found[row] or any(checks)
+        for start in starts:
+            texts = body.row_texts(body.rows[row])
+            found[row] |= _sums_up(values[row], texts, data[start:row], stands_out[row])
         if found[row]:
             data[row] = np.nan
             after_summary = row + 1
@@ -51,32 +52,35 @@ def summary_rows(body: Grid, values: np.ndarray) -> np.ndarray:
     return in_run & np.isin(run, run[found])
 
 
-def _label_signs(body: Grid) -> np.ndarray:
-    """The most that the text in each row says of its being a summary."""
-    signs = np.zeros_like(body.kinds)
-    signs[body.is_text] = judge_all(body.texts[body.is_text], sign_of_summary)
-    for label, count in Counter(body.texts[signs > Sign.NONE]).items():
-        if count > 1 and 2 * count >= len(signs):  # a category, as in "total" and "dissolved"
-            signs[body.texts == label] = Sign.NONE
-    # A doubtful label on two rows in succession names replicates, such as those of "Std".
-    repeats = (signs[1:] > Sign.NONE) & (signs[1:] < Sign.SUMMARY)
-    repeats[repeats] = body.texts[1:][repeats] == body.texts[:-1][repeats]
-    signs[1:][repeats] = signs[:-1][repeats] = Sign.NONE
+def _labels(body: Grid) -> np.ndarray:
+    """The most that the words in each row say of its being a summary."""
+    is_word = body.is_text & (body.kinds >= Kind.HINT) & body.has_number[:, None]
+    if is_word.any():
+        texts = body.texts
+        # A word on half the rows is a category, as in "total" and "dissolved".
+        for word, count in Counter(texts[is_word]).items():
+            if 2 * count >= max(len(texts), 3):
+                is_word &= texts != word
+        # A doubtful word on two rows in succession names replicates, such as those of "Std".
+        repeats = (texts[1:] == texts[:-1]) & (body.kinds[1:] < Kind.SUMMARY)
+        is_word[1:] &= ~repeats
+        is_word[:-1] &= ~repeats
     is_remark = np.logical_or.accumulate(body.is_number, axis=1)  # to the right of a number
-    return np.minimum(signs, Sign.HINT, out=signs, where=is_remark).max(axis=1)
+    says = np.where(is_remark, Kind.HINT, body.kinds)
+    return says.max(axis=1, where=is_word, initial=Kind.TEXT)
 
 
 @np.errstate(all="ignore")  # a column with too few numbers gives NaN, and matches nothing
-def _sums_up(row: np.ndarray, texts: np.ndarray, above: np.ndarray, stands_out: bool) -> bool:
+def _sums_up(row: np.ndarray, texts: list[str], above: np.ndarray, stands_out: bool) -> bool:
     """Whether most of a row is the total, mean or SD of the rows above, to the digits shown."""
     count = np.isfinite(above).sum(axis=0)
     total = np.nansum(above, axis=0)
     mean = total / count
     sd = np.sqrt(np.nansum((above - mean) ** 2, axis=0) / (count - 1))
     # Zeros and constant columns match too easily to count.
-    is_telling = np.isfinite(row) & (row != 0) & (sd > FLOAT_ERROR * abs(mean))
+    is_telling = (abs(row) > 0) & (sd > FLOAT_ERROR * abs(mean))
 
-    last_digit = np.maximum(_last_digits(row, texts), FLOAT_ERROR * abs(row))
+    last_digit = _last_digits(row, texts)
     misses = abs(row - [total, mean, sd]) / last_digit
     matches = misses.min(axis=0) <= ROUNDING
     # The rounding of each row adds up in a total. Allow for that, but not in a dilution series.
@@ -88,15 +92,16 @@ def _sums_up(row: np.ndarray, texts: np.ndarray, above: np.ndarray, stands_out: 
 
     # Count only the digits in which an ordinary row would differ.
     leeway = np.maximum(sd, abs(row - mean))
-    digits = np.log10(leeway / last_digit)[matches].sum()
+    digits = np.log10(leeway / last_digit).sum(where=matches)
     in_two_columns = matches.sum() >= 2
     if stands_out:
         return in_two_columns or digits >= 1
     return in_two_columns and digits >= FEWEST_DIGITS and len(above) >= FEWEST_ROWS
 
 
-def _last_digits(values: np.ndarray, texts: np.ndarray) -> np.ndarray:
+def _last_digits(values: np.ndarray, texts: list[str]) -> np.ndarray:
     """What the last digit shown in each cell is worth: 0.01 for 55.30."""
-    digits = [re.sub(r"[eE].*|\D", "", text).lstrip("0") for text in texts]
+    digits = [re.sub(r"^[^1-9]*|[eE].*|\D", "", text) for text in texts]
     first_place = np.floor(np.log10(abs(values)))
-    return 10 ** (first_place + 1 - np.char.str_len(digits))
+    shown = np.minimum(np.strings.str_len(digits), MOST_DIGITS)
+    return 10 ** (first_place + 1 - shown)

@@ -2,16 +2,8 @@
 
 import re
 import unicodedata
-from enum import IntEnum
 
-
-class Sign(IntEnum):
-    """How much a label says."""
-
-    NONE = 0
-    HINT = 1  # it needs the arithmetic, or a summary beside it
-    SUMMARY_IF_LAST = 2
-    SUMMARY = 3
+from linefit.tables.kinds import Kind
 
 
 def _words(text: str) -> list[str]:
@@ -49,13 +41,14 @@ LIKELY_ALONE |= set(_words("min max sd se sem rsd cv count anzahl mw moy slope s
 HINT_ALONE = set(_words("n s std var range r² rsq ø σ μ"))
 
 
-def sign_of_summary(label: str) -> Sign:
+def kind_of_label(label: str) -> Kind | None:
+    """How much a label says of being a summary, if anything."""
     words = _words(re.sub(r"\([^()]*\)", "", label))  # "SD (n = 6)" says the same as "SD"
     phrase = " ".join(words)
-    if phrase in CERTAIN_ALONE or not CERTAIN.isdisjoint(words):
-        return Sign.SUMMARY
+    if phrase in CERTAIN_ALONE or CERTAIN.intersection(words):
+        return Kind.SUMMARY
     if phrase in LIKELY_ALONE:
-        return Sign.SUMMARY_IF_LAST
-    if phrase in HINT_ALONE or not CERTAIN_ALONE.isdisjoint(words):
-        return Sign.HINT
-    return Sign.NONE
+        return Kind.SUMMARY_IF_LAST
+    if phrase in HINT_ALONE or CERTAIN_ALONE.intersection(words):
+        return Kind.HINT
+    return None

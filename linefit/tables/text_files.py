@@ -2,59 +2,61 @@
 
 import codecs
 import csv
-import io
 import re
 
 from bs4 import UnicodeDammit
 
-from linefit.tables.cells import Kind, kind_of
-from linefit.tables.grid import Grid, NumberedRows, check_size
+from linefit.tables.cells import BREAK, kind_of
+from linefit.tables.grid import Grid, check_size
+from linefit.tables.kinds import Kind
 
 SEPARATORS = "\t;,| "  # in order of preference
 SAMPLE_LINES, SAMPLE_WIDTH = 20, 300  # enough of a file to show its separator
 
+_EXCEL_HINT = re.compile(r'"?sep=(.).*')
 # A field is quoted, or ends at white space; but "# x" and "time (s)" are each one field.
 _SPACED_FIELD = re.compile(r'"([^"]*)"|((?:^#+\s*)?\S+(?: [(\[][^()\[\]]*[)\]](?!\S))?)')
+_MAY_HOLD_SPACES = re.compile(r'["#(\[]')  # without these, a plain split does the same
 _UNSPLIT = re.compile(r"[\t;,|]|^[\d.]+ +[-\d]")
 
 
 def read_text_file(raw: bytes, separator: str | None, encoding: str | None) -> Grid:
     """The grid of cells, split at `separator` or else at the likeliest one."""
+    text = _decoded(raw, encoding)
+    check_size(text.count("\n"), "cells")  # before splitting can fill the memory
+    lines = text.split("\n")
+    hint = _EXCEL_HINT.match(text)
+    if hint:
+        separator, lines[0] = separator or hint[1], ""
+    step = len(lines) // SAMPLE_LINES + 1
+    separator = separator or max(SEPARATORS, key=lambda each: _merit(each, lines[::step]))
+    if _has_row_names(lines, separator):
+        lines[0] = f'""{separator}{lines[0]}'
+
+    if separator == " ":
+        return Grid.of(list(map(_spaced_record, lines)), separator)
+    if '"' in text:
+        return Grid.of(_unquoted(lines, separator), separator)
+    return Grid.of(lines, separator, joint=separator)
+
+
+def _decoded(raw: bytes, encoding: str | None) -> str:
     if len(raw) <= len(codecs.BOM_UTF8):
         raise ValueError("The file is empty. Save the table again.")
     decoded = UnicodeDammit(raw, user_encodings=[encoding or "utf-8", "windows-1252", "latin-1"])
-    text = decoded.unicode_markup or "\n"
+    text = decoded.unicode_markup or ""
     encoding_is_wrong = encoding and len(decoded.tried_encodings) > 1
-    if "\0" in text or encoding_is_wrong:
+    if "\0" in text or BREAK in text or encoding_is_wrong:
         raise ValueError("The file is not plain text. Save it as CSV or xlsx, or check `encoding`.")
-    check_size(max(map(text.count, "\n\r\t;,|")), "cells")  # before splitting can fill the memory
-    lines = io.StringIO(text, newline=None).readlines()
-
-    hint = re.fullmatch(r'"?sep=(.)"?\W*', lines[0])  # a line that Excel understands
-    if hint:
-        separator = separator or hint[1]
-        lines[0] = ""
-    separator = separator or max(SEPARATORS, key=lambda each: _merit(each, lines))
-    if _has_row_names(lines, separator):
-        lines[0] = f'""{separator}{lines[0]}'
-    if separator == " ":
-        return Grid.from_rows(_split_at_spaces(lines), separator)
-    if '"' in text:
-        return Grid.from_rows(_split(lines, separator), separator)
-    # With no quotations, every separator counts, and one split of the whole file is far quicker.
-    lengths = [line.count(separator) + 1 for line in lines]
-    check_size(sum(lengths), "cells")
-    cells = separator.join(lines).split(separator)
-    return Grid.from_cells(range(1, len(lines) + 1), lengths, cells, separator)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _merit(separator: str, lines: list[str]) -> int:
     """Count the numbers that this separator gives, less the fields that it leaves unsplit."""
     merit = 0
-    step = len(lines) // SAMPLE_LINES + 1
-    for line in lines[::step]:
+    for line in lines:
         for field in line[:SAMPLE_WIDTH].split(separator):
-            text = field.strip(' \t\n\xa0"')
+            text = field.strip(' \t\xa0"')
             if kind_of(text) >= Kind.WHOLE and not text.endswith(","):
                 merit += 1
             elif _UNSPLIT.search(text):
@@ -64,31 +66,36 @@ def _merit(separator: str, lines: list[str]) -> int:
 
 def _has_row_names(lines: list[str], separator: str) -> bool:
     """Whether R's write.table wrote this: it quotes row names, and puts no field above them."""
-    top = [re.sub('"[^"]*"', '"', line).rstrip(f"{separator}\n") for line in lines[:2]]
-    names, first_row = top[0].split(separator), top[-1].split(separator)
+    top = [re.sub('"[^"]*"', '"', line).rstrip(separator).split(separator) for line in lines[:2]]
+    names, first_row = top[0], top[-1]
     all_quoted = {*names, first_row[0]} == {'"'}
     return all_quoted and len(first_row) == len(names) + 1
 
 
-def _split_at_spaces(lines: list[str]) -> NumberedRows:
-    for row, line in enumerate(lines, 1):
-        yield row, [quoted or bare for quoted, bare in _SPACED_FIELD.findall(line)]
+def _spaced_record(line: str) -> str:
+    if _MAY_HOLD_SPACES.search(line):
+        return BREAK.join(map("".join, _SPACED_FIELD.findall(line)))
+    return BREAK.join(line.split())
 
 
-def _split(lines: list[str], separator: str) -> NumberedRows:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    row = 1
+def _unquoted(lines: list[str], separator: str) -> list[str]:
+    """A record for each line. A field that runs on leaves the next lines' records empty."""
+    reader = csv.reader(map("{}\n".format, lines), delimiter=separator, skipinitialspace=True)
+    records = [""] * len(lines)
+    start = 0
     try:
         for fields in reader:
-            if reader.line_num > row and _swallows_a_row(fields, separator):
+            if reader.line_num > start + 1 and _swallows_a_row(fields, separator):
                 raise csv.Error("a quotation swallows the next row")
-            yield row, fields
-            row = reader.line_num + 1
+            records[start] = BREAK.join(fields)
+            start = reader.line_num
     except csv.Error as error:
-        raise ValueError(f"Row {row}: {error}. Remove or close its quotation mark.") from None
+        raise ValueError(f"Row {start + 1}: {error}. Remove or close its quotation mark.") from None
+    return records
 
 
 def _swallows_a_row(fields: list[str], separator: str) -> bool:
     """Whether a field that runs over several lines holds what looks like a whole row of data."""
-    wide = [field for field in fields if field.count(separator) >= len(fields) - 1]
-    return any(_merit(separator, field.splitlines()) > 0 for field in wide)
+    widest = max(fields, key=lambda field: field.count(separator))
+    is_whole_row = widest.count(separator) >= len(fields) - 1
+    return is_whole_row and _merit(separator, widest.splitlines()) > 0

@@ -5,11 +5,13 @@ import re
 import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from linefit.tables.cells import Kind, kind_of
-from linefit.tables.grid import Grid, NumberedRows, check_size
+from linefit.tables.cells import BREAK, kind_of
+from linefit.tables.grid import Grid, check_size
+from linefit.tables.kinds import Kind
 
 ZIP_SIGNATURE, XLS_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (ZIP_SIGNATURE, XLS_SIGNATURE)
@@ -26,38 +28,41 @@ def read_workbook(raw: bytes, sheet: str | None) -> Grid:
     try:
         # openpyxl warns of styles and extensions that it would lose on saving. We never save.
         with warnings.catch_warnings(action="ignore"):
-            return Grid.from_rows(_chosen_rows(io.BytesIO(raw), sheet), separator=None)
+            return Grid.of(_chosen_records(io.BytesIO(raw), sheet), separator=None)
     except _DAMAGE as error:
         raise ValueError("The file is not a sound xlsx workbook. Save it as CSV.") from error
 
 
-def _chosen_rows(file: io.BytesIO, sheet: str | None) -> NumberedRows:
+def _chosen_records(file: io.BytesIO, sheet: str | None) -> list[str]:
     from openpyxl import load_workbook  # slow to import, and only workbooks need it
 
     unpacked_size = sum(part.file_size for part in zipfile.ZipFile(file).filelist)
     check_size(unpacked_size, "bytes")
     values = load_workbook(file, read_only=True, data_only=True)
     formulas = load_workbook(file, read_only=True)
-    rows = {page.title: (page, formulas[page.title]) for page in values.worksheets}
-    chosen = [sheet] if sheet else [title for title in rows if _has_numbers(_rows(*rows[title]))]
+    pages = {page.title: (page, formulas[page.title]) for page in values.worksheets}
+    chosen = [sheet] if sheet else [title for title in pages if _has_numbers(*pages[title])]
     if not chosen:
         return []
-    if len(chosen) > 1 or chosen[0] not in rows:
-        raise ValueError(f"The workbook has the sheets {list(rows)}. Name one with `sheet`.")
-    return _rows(*rows[chosen[0]])
+    if len(chosen) > 1 or chosen[0] not in pages:
+        raise ValueError(f"The workbook has the sheets {list(pages)}. Name one with `sheet`.")
+    return list(_records(*pages[chosen[0]]))
 
 
-def _has_numbers(rows: NumberedRows) -> bool:
-    return any(kind_of(text) >= Kind.WHOLE for _, fields in rows for text in fields)
+def _has_numbers(values: Any, formulas: Any) -> bool:
+    texts = (text for record in _records(values, formulas) for text in record.split(BREAK))
+    return any(kind_of(text) >= Kind.WHOLE for text in texts)
 
 
-def _rows(values: Any, formulas: Any) -> NumberedRows:
+def _records(values: Any, formulas: Any) -> Iterator[str]:
     values.reset_dimensions()  # some programs record too small a range
     formulas.reset_dimensions()
-    for row, (cells, sources) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
-        fields = list(map(_cell_text, cells, sources))
-        if any(fields):
-            yield row, fields
+    count = 0
+    for cells, sources in zip(values.rows, formulas.rows, strict=True):
+        record = BREAK.join(map(_cell_text, cells, sources)).rstrip(BREAK)
+        count += record.count(BREAK)
+        check_size(count, "cells")  # a small file can have cells far to the right
+        yield record
 
 
 def _cell_text(cell: Any, source: Any) -> str:

@@ -204,6 +204,16 @@ def test_labels_and_names_stay_as_written(read):
     assert table.to_dict("list") == expected
 
 
+def test_numbers_keep_their_rows_among_gaps_and_awkward_labels(read):
+    table = read('x,id,y\n1.5,"a ""b\nc",\n,é,"2,5"\n−3,,4\n')
+    expected = {"x": [1.5, np.nan, -3], "id": ['a "b\nc', "é", np.nan], "y": [np.nan, 2.5, 4]}
+    assert_frame_equal(table, pd.DataFrame(expected))
+
+
+def test_a_number_with_both_marks_settles_the_others_in_its_column(read):
+    assert read("x;y\n1.234,5;2\n1.234;3\n").x.tolist() == [1234.5, 1234]
+
+
 def test_rows_of_missing_values_are_kept(read):
     table = read("x,y,spare\nNA,NA,\n1,-999.0,\n3,4,\n", missing=[-999])
     expected = {"x": [np.nan, 1, 3], "y": [np.nan, np.nan, 4], "spare": np.nan}
@@ -301,6 +311,9 @@ def test_size_limits(read, workbook, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="limit of .* bytes"):
         read_table(path)
     monkeypatch.setitem(LIMITS, "cells", 8)
+    monkeypatch.setitem(LIMITS, "bytes", 10**6)
+    with pytest.raises(ValueError, match="limit of 8 cells"):
+        read_table(workbook(data=[{"A": 1, "K": 2}]))
     with pytest.raises(ValueError, match="limit of 8 cells"):
         read(CLEAN)
     with pytest.raises(ValueError, match="limit of 8 cells"):
