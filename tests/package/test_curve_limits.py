@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from scipy.optimize import brentq
+from scipy.optimize import brentq, minimize_scalar
 
 import linefit as lf
 
@@ -24,15 +24,17 @@ def ends(fit, j=0):
     return np.array([limits.low, limits.high])
 
 
-def scattered(mswd, x_sd, n=12, unit=1):
+def scattered(mswd, x_sd, unit=1):
     """Fit y = b x to points with bars of one length, whose scatter gives about this MSWD."""
-    x = np.linspace(1, 4, n)
-    noise = stats.zscore(np.cos(7 * np.arange(n)), ddof=1) * np.hypot(0.3, 2 * x_sd)
-    x, y = x - 0.2 * noise * (x_sd > 0), 2 * x + mswd**0.5 * noise
+    x = np.linspace(1, 4, 12)
+    residuals = (
+        stats.zscore(np.cos(7 * np.arange(12)), ddof=1) * np.hypot(0.3, 2 * x_sd) * mswd**0.5
+    )
+    x, y = x - 0.2 * residuals, 2 * x + 0.6 * residuals
     return x, y, lf.odr(proportional, x, unit * y, start=[unit], x_sd=x_sd, y_sd=0.3 * unit)
 
 
-def limits_by_brute_force(x, y, x_sd, y_sd):
+def limits_by_brute_force(x, y, x_sd, y_sd, bars_may_grow=True):
     """Span the three readings for y = b x, which leaves nothing to refit but the scatter."""
     degrees = len(x) - 1
     t = stats.t.ppf(0.975, degrees)
@@ -46,7 +48,8 @@ def limits_by_brute_force(x, y, x_sd, y_sd):
         from_scatter = 2 * np.sum((x - feet) ** 2) if is_scattered else 0
         score = residuals @ feet / np.sqrt(variance * (feet @ feet + from_scatter))
         by_scatter = t * np.sqrt((residuals @ residuals / variance - score**2) / degrees)
-        return abs(score) - (by_scatter if is_scattered else max(Z, by_scatter))
+        by_bars = max(Z, by_scatter) if bars_may_grow else Z
+        return abs(score) - (by_scatter if is_scattered else by_bars)
 
     def excess(b):
         return min(score_beyond_critical(b, real) for real in (False, True))
@@ -56,7 +59,7 @@ def limits_by_brute_force(x, y, x_sd, y_sd):
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
-@pytest.mark.parametrize(("mswd", "x_sd"), [(1.1, 0.2), (1.1, 0.6), (2, 0.4), (6, 0.2)])
+@pytest.mark.parametrize(("mswd", "x_sd"), [(1.2, 0.2), (1.2, 0.6), (3, 0.4), (10, 0.2)])
 def test_the_limits_span_understated_bars_and_real_scatter(mswd, x_sd, unit):
     x, y, fit = scattered(mswd, x_sd, unit=unit)
     expected = limits_by_brute_force(x, y, x_sd, 0.3)
@@ -64,9 +67,22 @@ def test_the_limits_span_understated_bars_and_real_scatter(mswd, x_sd, unit):
     assert ends(fit) / unit == approx(expected, abs=np.ptp(expected) / 300)
 
 
-def test_a_curve_with_no_points_to_spare_trusts_its_bars():
-    fit = lf.odr(straight, [0, 1], [1, 3], start=[0, 1], x_sd=0, y_sd=0.1)
-    assert ends(fit, 1) == approx(stats.norm.interval(0.95, 2, 0.1 * 2**0.5), abs=1e-3)
+def test_with_no_excess_scatter_no_pattern_of_residuals_refutes_real_scatter():
+    x, y, _ = scattered(0.9, x_sd=0.6)
+    y_sd = 0.3 + 1e-6 * abs(y - 2 * x)  # the longer the bar, the larger its residual
+    fit = lf.odr(proportional, x, y, start=[1], x_sd=0.6, y_sd=y_sd)
+    expected = limits_by_brute_force(x, y, 0.6, 0.3, bars_may_grow=False)
+    assert fit.mswd < 1
+    assert ends(fit) == approx(expected, abs=np.ptp(expected) / 300)
+
+
+def test_a_line_through_two_points_trusts_its_bars_and_has_fiellers_limits():
+    fit = lf.odr(straight, [0, 1], [1, 3], start=[0, 1], x_sd=0.45, y_sd=0.1)
+    z = stats.norm.ppf(0.9)
+    # The roots in b of (rise - b run)^2 = 2 z^2 (y_sd^2 + b^2 x_sd^2).
+    expected = np.sort(np.roots([1 - 2 * (0.45 * z) ** 2, -4, 4 - 2 * (0.1 * z) ** 2]))
+    found = fit.confidence_interval(0.8).parameters[1]
+    assert [found.low, found.high] == approx(expected, abs=0.01)
 
 
 def test_one_spare_point_gives_students_limits_on_one_degree():
@@ -87,14 +103,16 @@ def test_the_other_parameters_are_refitted_at_each_limit():
     y = 10 * x / (4 + x) + 0.1 * np.cos(7 * x)
     fit = lf.odr(lambda x, p: p[0] * x / (p[1] + x), x, y, start=[5, 1], x_sd=0, y_sd=0.6)
 
-    def score(half_way):
-        shape = x / (half_way + x)
-        residuals = y - shape * (shape @ y) / (shape @ shape)
-        explained = np.linalg.qr(np.column_stack([shape, shape / (half_way + x)]))[0].T @ residuals
-        return np.linalg.norm(explained) / 0.6
+    def score(top):
+        def residuals(half_way):
+            return (y - top * x / (half_way + x)) / 0.6
 
-    expected = [brentq(lambda half_way: score(half_way) - Z, 4, far) for far in (1, 20)]
-    assert ends(fit, 1) == approx(expected, abs=0.015)
+        best = minimize_scalar(lambda h: np.sum(residuals(h) ** 2), bounds=(0.1, 50)).x
+        derivatives = np.column_stack([x / (best + x), x / (best + x) ** 2])
+        return np.linalg.norm(np.linalg.qr(derivatives).Q.T @ residuals(best))
+
+    expected = [brentq(lambda top: score(top) - Z, 10, far) for far in (6, 20)]
+    assert ends(fit) == approx(expected, abs=0.01)
 
 
 def test_a_mild_excess_is_enough_to_refute_understated_bars():

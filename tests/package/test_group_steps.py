@@ -52,9 +52,9 @@ def zhang(values, variances, degrees, rates=None, slope=None, skewness=0):
 class Worked:
     """Steps 1 and 2 for each group, and the tests that follow from them."""
 
-    def __init__(self, line, seed):
+    def __init__(self, line, x, y):
         self.line, (self.settings, self.delta) = line, LINES[line]
-        self.x, self.y = skewed_groups(seed)
+        self.x, self.y = x, y
         self.found = lf.compare_groups(self.x, self.y, LABELS, line, **self.settings)
         self.rows = [np.flatnonzero(g == LABELS) for g in range(3)]
         self.slopes, self.v, self.degrees, self.nu = np.transpose([*map(self.step_2, self.rows)])
@@ -150,7 +150,7 @@ def everything(groups):
 @pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("line", LINES)
 def test_every_result_follows_the_five_steps(line, seed):
-    worked = Worked(line, seed)
+    worked = Worked(line, *skewed_groups(seed))
     found = worked.found
     assert outcome(found.test_slopes()) == approx(zhang(worked.slopes, worked.v, worked.degrees))
 
@@ -158,14 +158,34 @@ def test_every_result_follows_the_five_steps(line, seed):
     ends = stats.t.interval(0.95, degrees, worked.on_scale(found.common_slope), variance**0.5)
     interval = found.common_slope_interval
     assert [interval.start, interval.end] == approx(worked.from_scale(np.array(ends)))
+    assert found.test_common_slope(interval.start).p_value == approx(0.05)
 
     elevations = worked.step_5(lambda b, x, y: y - b * x, weighted=True)
     assert outcome(found.test_elevations()) == approx(elevations)
     assert outcome(found.test_shifts()) == approx(worked.step_5(worked.axis_score, weighted=False))
 
 
+def test_angles_are_measured_from_the_most_precise_group():
+    """From either of the steep groups, the shorter way to the other is through the vertical."""
+    t, x_error, y_error = np.random.default_rng(0).normal(size=(3, LABELS.size))
+    slopes, noise = np.array([4, -4, 0])[LABELS], np.array([0.2, 0.2, 0.02])[LABELS]
+    worked = Worked("deming", t + noise * x_error, slopes * t + 2 * noise * y_error)
+    assert outcome(worked.found.test_slopes()) == approx(
+        zhang(worked.slopes, worked.v, worked.degrees)
+    )
+
+
+def test_a_reduced_major_axis_that_rests_on_one_point_has_the_textbook_error_of_its_logarithm():
+    x, labels = np.r_[np.zeros(99), 1000, np.linspace(0, 1, 20)], np.repeat([0, 1], [100, 20])
+    y = (x + np.random.default_rng(0).normal(size=120)) * (1 + 9 * labels)
+    r = np.corrcoef(x[:100], y[:100])[0, 1]
+    margin = stats.t.ppf(0.975, 1) * np.sqrt((1 - r**2) / 100)
+    found = lf.compare_groups(x, y, labels).common_slope_interval
+    assert np.log(found.high / found.low) == approx(2 * margin, rel=0.01)
+
+
 def test_without_normal_theory_the_common_slope_is_a_weighted_mean_of_angles():
-    worked = Worked("york", seed=0)
+    worked = Worked("york", *skewed_groups(0))
     weights = [worked.precision(rows) for rows in worked.rows]
     mean_angle = np.average(worked.slopes, weights=weights)
     assert worked.found.common_slope == approx(worked.from_scale(mean_angle))
@@ -218,9 +238,11 @@ def test_the_tests_hold_in_extreme_units(line, unit):
     assert everything(lf.compare_groups(unit * x, unit * y, LABELS, line)) == approx(expected)
 
 
-def test_slopes_of_one_size_and_both_signs_have_the_p_value_of_the_weaker_correlation():
+@pytest.mark.parametrize("sign", [1, -1])
+def test_slopes_of_one_size_and_both_signs_have_the_p_value_of_the_weaker_correlation(sign):
     x, y = (values[LABELS == 1] for values in skewed_groups(0))
     y = y + 5 * np.cos(np.arange(9))
-    groups = lf.compare_groups(np.tile(x, 3), np.r_[y, y, -y], np.repeat([0, 0, 1], 9))
+    batch = sign * np.array([np.tile(y + x, 3), np.r_[y, -y, -y]])  # the first has one sign
+    groups = lf.compare_groups(np.tile(x, (2, 3)), batch, np.repeat([0, 1, 1], 9))
     z = np.arctanh(np.corrcoef(x, y)[0, 1]) * (9 - 3) ** 0.5
-    assert groups.test_slopes().p_value == approx(2 * stats.norm.sf(z))
+    assert groups.test_slopes().p_value == approx([1, 2 * stats.norm.sf(z)])
