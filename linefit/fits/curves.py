@@ -16,7 +16,7 @@ from linefit.estimators.curve_search import search
 from linefit.estimators.trial_curves import Curve, Model
 from linefit.intervals.chi_square import Goodness
 from linefit.intervals.curve import ScoreLimits
-from linefit.intervals.margins import critical_t
+from linefit.intervals.margins import USUAL_ALPHA, critical_t
 from linefit.intervals.parameters import ParameterErrors, ParameterInterval
 from linefit.intervals.scores import Stated
 from linefit.intervals.sets import ConfidenceSet
@@ -110,7 +110,7 @@ class CurveFit(Goodness, Printable):
         interval = self.confidence_interval()
         rows = interval.rows()
         notes = ["Assumes true values exactly on the curve.", self._verdict()]
-        real = self._scores.with_scatter if self.p_value < 0.05 else None
+        real = self._scores.with_scatter if self.p_value < USUAL_ALPHA else None
         if real is not None:
             notes.append(self._explanation(real.scatter))
             if self._scores.allowed.real:

@@ -24,7 +24,7 @@ from linefit.fits.line_fit import LineFit
 from linefit.intervals.groups.fitted_groups import Groups, GroupsWithOwnIntervals, OwnInterval
 from linefit.intervals.groups.group_tests import GroupTests
 from linefit.intervals.groups.parallel_lines import ParallelLines
-from linefit.intervals.groups.slope_scales import ALPHA
+from linefit.intervals.margins import USUAL_ALPHA
 from linefit.intervals.sets import ConfidenceSet, rounded_with_set
 
 LINES_WITH_NORMAL_THEORY = ("reduced_major_axis", "major_axis", "deming", "ols", "ols_inverse")
@@ -142,7 +142,7 @@ class GroupComparison(Printable):
 
         spread = "the jackknife" if "jackknife" in estimator.intervals else "each group's own"
         notes = [estimator.assumption, method_note(f"{spread}, with Welch's tests", "groups")]
-        if tests["One slope?"].p_value < ALPHA:
+        if tests["One slope?"].p_value < USUAL_ALPHA:
             notes.insert(0, "The slopes differ, so disregard the rows that assume a common slope.")
         return Report(f"{estimator.title} for each group", rows, notes)
 
@@ -227,7 +227,7 @@ def _shared(values: Floats) -> Any:
 
 
 def _own_interval(fit: LineFit) -> OwnInterval:
-    interval = fit.confidence_interval(1 - ALPHA)
+    interval = fit.confidence_interval(1 - USUAL_ALPHA)
     slopes, heights = interval.slope, interval.at(column(fit.centre[0]))
     return OwnInterval(slopes.low, slopes.high, np.asarray(heights.width)[..., 0])
 

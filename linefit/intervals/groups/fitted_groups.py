@@ -14,10 +14,10 @@ from linefit.core.moments import Moments
 from linefit.core.samples import Points, Samples
 from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Estimator, Solution, each_with_line
-from linefit.intervals.groups.slope_scales import ALPHA, Scale
+from linefit.intervals.groups.slope_scales import Scale
 from linefit.intervals.groups.welch import Estimate
 from linefit.intervals.leverage import leverage_of
-from linefit.intervals.margins import critical_t
+from linefit.intervals.margins import USUAL_ALPHA, critical_t
 
 EXACT_AXIS = 1e9  # an error ratio this many times the ratio of the spreads is as good as infinite
 
@@ -127,7 +127,7 @@ class GroupsWithOwnIntervals(Groups):
 
     def _from_widths(self, values: Floats, widths: Floats) -> Estimate:
         """Read each interval as Student's t times a standard error, to either side."""
-        errors = widths / (2 * critical_t(ALPHA, self.degrees))
+        errors = widths / (2 * critical_t(USUAL_ALPHA, self.degrees))
         variances = np.where(errors > 0, errors**2, np.inf)  # an unbounded interval gives NaN
         return Estimate(values, variances, self.degrees)
 

@@ -7,9 +7,9 @@ from linefit.core.types import Floats
 from linefit.intervals.groups.common_slope import common_slope
 from linefit.intervals.groups.fitted_groups import Groups
 from linefit.intervals.groups.parallel_lines import ParallelLines
-from linefit.intervals.groups.slope_scales import ALPHA, Angles, Logarithms
+from linefit.intervals.groups.slope_scales import Angles, Logarithms
 from linefit.intervals.groups.welch import Estimate, welch_test
-from linefit.intervals.margins import critical_t
+from linefit.intervals.margins import USUAL_ALPHA, critical_t
 
 
 class GroupTests:
@@ -44,7 +44,7 @@ class GroupTests:
     @np.errstate(all="ignore")
     def slope_ends(self) -> tuple[Floats, Floats]:
         """Return the ends of its 95% set."""
-        margin = critical_t(ALPHA, self.degrees) * self.turn_error
+        margin = critical_t(USUAL_ALPHA, self.degrees) * self.turn_error
         start, end = self.scale.ends(self.b, margin)
         return start * self.groups.units.slope, end * self.groups.units.slope
 

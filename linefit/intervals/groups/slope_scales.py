@@ -12,8 +12,7 @@ from scipy.special import ndtr
 from linefit.core.line import arc
 from linefit.core.types import Floats, Numbers
 from linefit.intervals.groups.welch import over_groups
-
-ALPHA = 0.05  # the chance that a set of slopes misses
+from linefit.intervals.margins import USUAL_ALPHA
 
 
 class Scale(ABC):
@@ -104,7 +103,7 @@ class Logarithms(Scale):
     def ends(self, b: Floats, margin: Floats) -> tuple[Floats, Floats]:
         factor = np.exp(margin)
         flattest, steepest = b / factor, b * factor
-        sign_in_doubt = self._p_of_other_sign(b) > ALPHA
+        sign_in_doubt = self._p_of_other_sign(b) > USUAL_ALPHA
         other_end = np.where(sign_in_doubt, -steepest, flattest)
         return np.minimum(other_end, steepest), np.maximum(other_end, steepest)
 
