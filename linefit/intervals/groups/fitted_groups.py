@@ -153,8 +153,8 @@ def _summary(estimator: Estimator, points: Points, line: Solution) -> Summary:
     m = estimator.moments(points)
     x_sd, y_sd, _ = estimator.error_shape(points, line)
     error_ratio = np.nanmedian(y_sd / x_sd, axis=-1)
-    _, degrees = leverage_of(estimator, points, line, m.s_x).correction()
-    return Summary(points.n, line, m, error_ratio, degrees[..., 0])
+    _, degrees = leverage_of(estimator, points, line, m.s_x).of_slope()
+    return Summary(points.n, line, m, error_ratio, degrees)
 
 
 def _normal_error(estimator: Estimator, points: Points, line: Solution) -> Floats:
