@@ -1,4 +1,10 @@
-"""What the iterative fits share: their refits start from the full fit, and not from nothing.
+"""What the iterative fits share: the refits of their jackknife start from the full fit.
+
+Fitting n samples from nothing would be slow. So a refit goes through up to three stages:
+
+1. Every refit takes one Newton step from the full fit.
+2. Those for which that may not be enough step on, until their equations hold.
+3. Any that fails, or turns far, is fitted afresh.
 
 A refit therefore keeps to the full fit's minimum of chi-square, unless it turns far. If the errors
 are as large as the spread of a few points, a search afresh could find another that is lower.
@@ -19,18 +25,20 @@ from linefit.core.moments import Moments, total
 from linefit.core.samples import STRETCH, Chosen, Points
 from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
-from linefit.estimators.newton import linearised, newton_step, settle, sums_of_others
+from linefit.estimators.newton import FirstSteps, first_steps, settle, sums_of_others
 
 # Up to this many points every refit is exact. Beyond, one step gives a standard error to about 1%.
 MOST_POINTS_TO_REFIT = 200
 LARGE_INFLUENCE = 0.05  # a share of the jackknife's variance, so fewer than 20 points can have it
-LEAST_CHANGE = 1e-6  # so that the refits of an exact line need not settle to less than rounding
 BALANCED = 1e-6  # of what leaving out a point upsets an equation by: far more than a refit leaves
 FAR_TURN = 0.2  # radians: a refit that turns further may have passed a better line on the way
 
 
 class Unknowns(NamedTuple):
-    """A trial line, on rescaled axes whose origin is the centre of the full fit."""
+    """A trial line, on rescaled axes whose origin is the centre of the full fit.
+
+    Newton's method sees only those that are *free*, as rows of one array. The others stay at 0.
+    """
 
     angle: Floats
     offset: Numbers  # its distance from that origin
@@ -60,14 +68,25 @@ class Iterative(Estimator):
         slope_unit = y_unit / x_unit
         angle = np.arctan(line.slope / slope_unit)
         variance = (line.scatter / y_unit) ** 2
-        start = self._free([angle, 0 * angle, variance])
-        found = self._named(self._without_each(rescaled, column(start)))
+        full_fit = np.array(self._free([angle, 0 * angle, variance]))
 
+        # Stage 1.
+        first = first_steps(partial(self._equations_without_each, rescaled), full_fit, self._bound)
+        free = first.unknowns
+
+        # Stage 2.
+        is_influential = np.any(first.shares > LARGE_INFLUENCE, axis=0)
+        for chosen in _in_blocks(is_influential | (points.n <= MOST_POINTS_TO_REFIT)):
+            at: Any = (..., *chosen)
+            free[at] = self._solved(rescaled.without(chosen), first.of(chosen))
+
+        # Back to slopes and centres, in the units of the data.
+        found = self._named(free)
         slopes = slope_at(found.angle) * column(slope_unit)
         x = -np.sin(found.angle) * found.offset * column(x_unit)
         y = np.cos(found.angle) * found.offset * column(y_unit)
 
-        # Where Newton's method has failed or strayed, fit afresh.
+        # Stage 3. A refit that failed has an angle of NaN, and so is not near.
         is_near = abs(found.angle - column(angle)) < FAR_TURN
         has_line = ~np.isnan(column(angle))
         for chosen in _in_blocks(has_line & ~is_near):
@@ -78,45 +97,36 @@ class Iterative(Estimator):
             y[chosen] = afresh.y - line.y[samples]
         yield Solution(slopes, x, y)
 
-    def _without_each(self, points: Points, start: Floats) -> Floats:
-        """Return the free unknowns with each point left out in turn, along the last axis.
-
-        Every refit takes one Newton step, and goes on if that may not be enough. NaN if it fails.
-        """
-        bound = 0.0 if self.fits_scatter else -np.inf  # a variance cannot be negative
-        values, derivatives = linearised(partial(self._equations_without_each, points), start)
-        steps = newton_step(values, derivatives, bound - start[-1])
-        found = start + steps
-
-        squares = np.where(np.isfinite(steps), steps**2, 0)
-        sum_of_squares = squares.sum(axis=-1, keepdims=True) + LEAST_CHANGE**2
-        is_influential = np.any(squares > LARGE_INFLUENCE * sum_of_squares, axis=0)
-        scale = np.broadcast_to(np.sqrt(sum_of_squares), steps.shape)
-        imbalance = np.broadcast_to(np.linalg.norm(values, axis=-1, keepdims=True), values.shape)
-        for chosen in _in_blocks(is_influential | (points.n <= MOST_POINTS_TO_REFIT)):
-            equations = partial(self._equations_of_rows, points.without(chosen))
-            at: Any = (..., *chosen)
-            settled = settle(equations, found[at], derivatives[at], scale[at], bound)
-            # Steps also stop if the derivatives are far out, as when scatter frees a line that an
-            # exact point had pinned. So see that the line's own equations hold.
-            holds = abs(equations(slice(None), settled)) <= BALANCED * imbalance[at]
-            is_solved = holds[: self.parameter_count].all(axis=0)
-            found[at] = np.where(is_solved, settled, np.nan)
-        return found
-
     def _equations_without_each(self, points: Points, free: Floats) -> Floats:
-        terms = self._free(self.terms(points, self._named(free[..., 0])))
+        """Evaluate, at one trial line for each sample, the equations of all its refits."""
+        terms = self._free(self.terms(points, self._named(free)))
         return self.equations([sums_of_others(term) for term in terms], points.n - 1)
 
-    def _equations_of_rows(self, points: Points, rows: Any, free: Floats) -> Floats:
-        terms = self._free(self.terms(points.part(rows), self._named(free)))
-        return self.equations([total(term) for term in terms], points.n)
+    def _solved(self, points: Points, first: FirstSteps) -> Floats:
+        """Finish some refits, each of which has its own row of `points`. NaN for one that fails."""
+
+        def equations(rows: Any, free: Floats) -> Floats:
+            terms = self._free(self.terms(points.part(rows), self._named(free)))
+            return self.equations([total(term) for term in terms], points.n)
+
+        settled = settle(equations, first, self._bound)
+        # Steps also stop if the derivatives are far out, as when scatter frees a line that an exact
+        # point had pinned. So check the equations: but not the variance's, which may be held at 0.
+        holds = abs(equations(slice(None), settled)) <= BALANCED * first.upsets
+        is_solved = holds[: self.parameter_count].all(axis=0)
+        return np.where(is_solved, settled, np.nan)
+
+    @property
+    def _bound(self) -> float:
+        """The least value of the last free unknown. A variance cannot be negative."""
+        return 0.0 if self.fits_scatter else -np.inf
 
     def _free(self, for_each_unknown: list[Floats]) -> list[Floats]:
-        """Keep what belongs to the unknowns that this estimator fits. The others stay at 0."""
+        """Of an entry each for the angle, the offset and the variance, keep those that are free."""
         return list(compress(for_each_unknown, [True, not self.through_origin, self.fits_scatter]))
 
     def _named(self, free: Floats) -> Unknowns:
+        """The reverse: put back the unknowns that stay at 0."""
         offset = 0.0 if self.through_origin else free[1]
         variance = free[-1] if self.fits_scatter else 0.0
         return Unknowns(free[0], offset, variance)
