@@ -1,7 +1,8 @@
 """The one list of methods. A new line is a file with its estimator, and an entry here."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from inspect import Parameter
+from typing import Any, NamedTuple
 
 from linefit.estimators import closed_form
 from linefit.estimators.base import Estimator
@@ -25,9 +26,11 @@ class Method(NamedTuple):
     estimator: Callable[..., Estimator]  # checks the user's options, and returns the estimator
     style: Style
     compared: bool = False  # it needs no options and implies an error ratio, so `compare` shows it
-    error_bars: bool = False  # each point has its own x_sd, y_sd and correlation
+    bars: Mapping[str, Any] = {}  # if each point has its own errors: their settings and defaults
     allows_origin: bool = False  # it honours `through_origin`
 
+
+BARS = {"x_sd": Parameter.empty, "y_sd": Parameter.empty, "correlation": 0.0}  # `empty`: no default
 
 METHODS = {
     "ols": Method(
@@ -65,13 +68,11 @@ METHODS = {
         allows_origin=True,
     ),
     "deming": Method(closed_form.deming, Style("Deming", "#5D3A9B", (9, 2)), allows_origin=True),
-    "york": Method(
-        York, Style("York", "#A50F15", (12, 2, 3, 2)), error_bars=True, allows_origin=True
-    ),
+    "york": Method(York, Style("York", "#A50F15", (12, 2, 3, 2)), bars=BARS, allows_origin=True),
     "intrinsic_scatter": Method(
         IntrinsicScatter,
         Style("scatter fit", "#00798C", (7, 1.5, 3, 1.5)),
-        error_bars=True,
+        bars=BARS | {"y_sd": 0.0},  # the scatter takes up any error in y that is not stated
     ),
     "weighted_deming": Method(weighted_deming, Style("weighted Deming", "#B0306A", (4, 1.5))),
     "passing_bablok": Method(

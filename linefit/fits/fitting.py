@@ -20,8 +20,6 @@ from linefit.fits.bar_results import ScatterFit, YorkFit
 from linefit.fits.line_fit import LineFit
 from linefit.fits.weighted import WeightedFit
 
-# The settings of a line with error bars, and the default of each that has one.
-BARS: dict[str, Any] = {"x_sd": Parameter.empty, "y_sd": Parameter.empty, "correlation": 0.0}
 RESULTS: dict[str, type[LineFit]] = {
     "wls": WeightedFit,
     "york": YorkFit,
@@ -73,7 +71,7 @@ def checked_problem(
     check_choice(method, "method", METHODS)
     entry = METHODS[method]
     settings = _checked_settings(method, options)
-    if entry.error_bars:
+    if entry.bars:
         samples = as_error_bars(x, y, **settings, nan_policy=nan_policy, batches=True)[0]
         estimator = entry.estimator()
     else:
@@ -90,11 +88,8 @@ def checked_problem(
 def _defaults(method: str) -> dict[str, Any]:
     """Return a method's own settings, each with its default, or with `Parameter.empty`."""
     entry = METHODS[method]
-    if method == "intrinsic_scatter":  # the scatter takes up any error in y that is not stated
-        return BARS | {"y_sd": 0.0}
-    if entry.error_bars:
-        return BARS
-    return {name: each.default for name, each in signature(entry.estimator).parameters.items()}
+    parameters = signature(entry.estimator).parameters
+    return dict(entry.bars) or {name: each.default for name, each in parameters.items()}
 
 
 def _checked_settings(method: str, options: dict[str, Any]) -> dict[str, Any]:

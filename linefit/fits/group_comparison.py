@@ -18,8 +18,8 @@ from linefit.core.options import as_number, check_choice
 from linefit.core.printing import HypothesisTest, Printable, Report, method_note, written_p
 from linefit.core.samples import Samples, plain
 from linefit.core.types import Floats, NanPolicy, Numbers
-from linefit.estimators.registry import METHODS
-from linefit.fits.fitting import BARS, checked_problem, fit_line
+from linefit.estimators.registry import BARS, METHODS
+from linefit.fits.fitting import checked_problem, fit_line
 from linefit.fits.line_fit import LineFit
 from linefit.intervals.groups.fitted_groups import Groups, GroupsWithOwnIntervals, OwnInterval
 from linefit.intervals.groups.group_tests import GroupTests
