@@ -8,7 +8,7 @@ from scipy.linalg import null_space
 from scipy.optimize import brentq
 
 import linefit as lf
-from linefit.estimators import error_profile
+from linefit.estimators import weighted_lines
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -178,7 +178,7 @@ def test_pooling_many_points_hardly_changes_the_answer(monkeypatch):
     x = np.geomspace(1, 1e4, 6000)
     y = x + np.hypot(1, 0.05 * x) * np.random.default_rng(0).normal(size=(2, 6000))
     pooled = lf.wls(x, y).confidence_interval().parameters
-    monkeypatch.setattr(error_profile, "MOST_POINTS_UNPOOLED", 6000)
+    monkeypatch.setattr(weighted_lines, "MOST_POINTS_UNPOOLED", 6000)
     exact = lf.wls(x, y).confidence_interval().parameters
     assert (abs(pooled.low - exact.low) < 0.01 * exact.width).all()
 
