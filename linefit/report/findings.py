@@ -123,7 +123,7 @@ def _stated_slope(test: SlopeTest, stated: float) -> str:
     verdict = "rejected" if test.rejected else "not rejected"
     if test.p_value is not None:
         return f"{subject} is {verdict} ({written_p(test.p_value)})."
-    if test.cases > 1:
+    if test.cases:
         verdict += " in either case,"
     return f"{subject} is {verdict} at 5%."
 

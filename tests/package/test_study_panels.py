@@ -258,10 +258,11 @@ def standards(x, intercept=0.1):
     [
         (standards([1, 3, 10, 30, 100]), "calibrate", ("log", "log")),
         (standards([1, 3, 10, 30, 100]), "predict", ("linear", "linear")),
-        (standards([0.5, 1, 2, 20, 45]), "calibrate", ("linear", "linear")),  # under two decades
+        (standards([0, 0.5, 2, 20, 45]), "calibrate", ("linear", "linear")),  # under two decades
         (standards([1, 3, 12, 30, 100]), "calibrate", ("linear", "linear")),  # not crowded
         (standards([-1, 1, 3, 10, 100]), "calibrate", ("linear", "linear")),
         (standards([0.1, 0.3, 1, 3, 10], -0.2), "calibrate", ("log", "linear")),
+        ({"x": [1, 3, 10, 30, 100], "y": [0, 2, 9, 30, 99]}, "calibrate", ("log", "linear")),
         (standards([0, 0.1, 0.3, 1, 10], -0.05), "calibrate", ("symlog", "symlog")),
     ],
 )
@@ -285,7 +286,7 @@ def test_a_line_through_negative_values_spans_them():
 
 @pytest.mark.parametrize(
     "greatest, labels",
-    [(50, "20 30 40 50"), (1000, "20 50 100 200 500 1000"), (20000, "100 1000 10000")],
+    [(50, "20 30 40 50"), (200, "20 50 100 200"), (20000, "100 1000 10000")],
 )
 def test_a_log_axis_is_labelled_in_plain_numbers_that_suit_its_span(greatest, labels):
     x = np.geomspace(20, greatest, 8)

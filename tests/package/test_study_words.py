@@ -77,7 +77,8 @@ def test_the_methods_say_what_was_asked_for(settings, words):
 def test_the_groups_and_the_rows_left_out_are_counted():
     table = sites(TABLE.y, TABLE.y, TABLE.y.where(X > 11))
     words = text(table, x_sd=0, groups="site")
-    assert "(n = 59, omitting 1 incomplete row)" in words and "each of 3 levels of site." in words
+    assert "(n = 59, omitting 1 incomplete row)" in words
+    assert "least-squares line, for each of 3 levels of site." in words
 
 
 @pytest.mark.parametrize(
@@ -92,10 +93,12 @@ def test_a_list_of_more_than_five_is_cut_short(at, words):
 
 
 def test_the_mswd_has_three_digits_and_the_p_value_of_chi_square():
-    made = study(x_sd=0, y_sd=1)  # every residual is 1
-    p = stats.chi2.sf(20, 18)
-    assert f"were consistent with the scatter (MSWD = 1.11, p = {p:.2f})." in made.paragraph()
-    assert made.results.estimate[["MSWD", "p of the MSWD"]].tolist() == pytest.approx([20 / 18, p])
+    made = study(x_sd=0, y_sd=1.03)
+    squares = 20 / 1.03**2  # every residual is 1
+    p = stats.chi2.sf(squares, 18)
+    assert f"were consistent with the scatter (MSWD = 1.05, p = {p:.2g})." in made.paragraph()
+    found = made.results.estimate[["MSWD", "p of the MSWD"]]
+    assert found.tolist() == pytest.approx([squares / 18, p])
 
 
 @pytest.mark.parametrize(
@@ -104,6 +107,7 @@ def test_the_mswd_has_three_digits_and_the_p_value_of_chi_square():
         (2 * X + WOBBLE, "with r = 0.9963."),  # r² is 133 / 134
         (-2 * X + WOBBLE, "with r = -0.9963."),
         (X / 1000 + WOBBLE / 100, "with r = 0.50."),  # r² is 33.25 / 133.25
+        (WOBBLE, "with r = 0.0."),
         (X + 1e-5 * WOBBLE, "with r = 1.0000000."),
     ],
 )
@@ -115,12 +119,14 @@ def test_agreement_has_a_constant_bias_and_no_r():
     made = study(ALIKE.assign(y=ALIKE.y + 7), purpose="agreement", x_sd=0)
     assert re.search(r"The slope was 1\.0+ \(.*?\) and the constant bias 7\.0", made.paragraph())
     assert "r =" not in made.paragraph() and "intercept" not in str(made)
+    assert "and the intercept 7.0" in text(ALIKE.assign(y=ALIKE.y + 7), x_sd=0)
 
 
 def test_the_two_cases_of_unknown_errors_are_the_least_squares_slopes():
     cases = r"two cases: (\S+) \(.*?\) if all the error is in y, and (\S+) .* is in x\."
     flat, steep = map(float, re.search(cases, text()).groups())
     assert (flat, steep) == pytest.approx((2, 2 * 134 / 133), abs=5e-4)
+    assert "two cases: if all the error is in y, and if all" in text(at=X)  # for want of room
     assert "two cases" not in text(x_sd=0) + text(ALIKE, purpose="agreement")
 
 
@@ -237,12 +243,22 @@ def test_an_estimate_with_no_interval_has_three_digits():
 
 
 def test_a_set_is_called_unbounded_only_if_it_has_neither_end():
-    assert "The slope was 0.173 (unbounded)" in text(TABLE.assign(y=WOBBLE + X / 1000))
+    no_trend = TABLE.assign(y=10 + WOBBLE + X / 1000)
+    assert "The slope was 0.173 (unbounded)" in text(no_trend)  # the ratio of the SDs
+    # Every logarithm is possible, and so every value above 0.
+    assert "(>= 0.0" in text(no_trend, purpose="calibrate", logs=True, at=10)
 
 
 def test_the_title_says_if_the_line_is_through_logarithms():
     assert str(study(logs=True, x_label="dose")).startswith("y against dose (logarithms)\n")
     assert str(study(ALIKE, logs=True, purpose="agreement")).startswith("y against x\n")
+
+
+@pytest.mark.parametrize("levels, is_cut", [(77, False), (78, True)])
+def test_the_printed_table_stops_at_80_rows(levels, is_cut):
+    table = study(x_sd=0, at=np.linspace(11, 30, levels)).summary().table
+    assert len(table.rows) == 80  # with the headings, the slope and the intercept
+    assert ("The rest of the table is in `study.results`." in table.notes) == is_cut
 
 
 def test_results_give_the_estimates_and_then_the_counts():
