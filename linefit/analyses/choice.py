@@ -91,7 +91,7 @@ class Choice:
 
     def widened(self, estimate: Estimate, quantity: Callable[[Any], Any]) -> Estimate:
         """Allow for that doubt in a number that does not come from `interval`."""
-        return estimate.with_doubt(self.shifts(quantity)) if self.doubt else estimate
+        return estimate.with_doubt(self.shifts(quantity))
 
     def _spanning(self, first: Case, *others: Case) -> ConfidenceInterval:
         readings = [each for case in (first, *others) for each in case.interval.readings]

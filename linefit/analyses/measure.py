@@ -76,7 +76,7 @@ def _numbers(table: pd.DataFrame, name: Hashable) -> Floats:
 def _number_or_column(table: pd.DataFrame, source: float | str | None, setting: str) -> Floats:
     if isinstance(source, str):
         return _numbers(table, source)
-    return np.full(len(table), 0 if source is None else as_number(source, setting), dtype=float)
+    return np.full(len(table), 0.0 if source is None else as_number(source, setting))
 
 
 def _readings(table: pd.DataFrame, settings: Settings, axis: str) -> Floats:

@@ -28,7 +28,7 @@ class Rows:
     x_sd: Floats  # the error of a row's mean; 0 if it is exact, or unknown
     y_sd: Floats
     correlation: Floats
-    x_degrees: int = 0  # the degrees of freedom of `x_sd`, if it comes from repeats
+    x_degrees: int  # the degrees of freedom of `x_sd` if it comes from repeats, and else 0
 
     @cached_property
     def x(self) -> Floats:

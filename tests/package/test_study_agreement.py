@@ -75,3 +75,7 @@ def test_the_resistant_line_keeps_the_doubt_about_an_error_from_repeats():
     assert made.fit.method == "passing_bablok" and "widened for the doubt" in made.paragraph()
     _, low, high = row(made, "slope")
     assert low <= row(rest, "slope")[1] and high >= row(rest, "slope")[2]
+
+
+def test_weights_that_are_only_estimated_get_the_jackknifes_interval():
+    assert agreement(PAIRS).interval.method == "jackknife"

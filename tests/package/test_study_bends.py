@@ -65,6 +65,23 @@ def test_a_bend_is_sought_from_four_levels(levels, tested):
     assert ("too few points to check for curvature" in text) != tested
 
 
+@pytest.mark.parametrize("slope, depth, found", [(2, 0.55, False), (6, 1.2, True)])
+def test_with_errors_in_x_a_lesser_bend_must_show_in_x_on_y_too(slope, depth, found):
+    x = np.linspace(-1, 1, 400)
+    errors = np.random.default_rng(13).normal(size=400)
+    y = slope * x + depth * x**2 + sm.OLS(errors, np.vander(x, 3)).fit().resid
+    assert sm.OLS(y, np.vander(x, 3)).fit(cov_type="HC3").pvalues[0] < 0.005
+    assert (sm.OLS(x, np.vander(y, 3)).fit().pvalues[0] < 0.01) == found
+    assert is_curved({"x": x, "y": y / 1000}, x_sd=1e-3, y_sd=1e-3) == found
+
+
+def test_three_values_of_y_cannot_confirm_a_bend_if_x_has_errors():
+    x = np.linspace(-1, 1, 400)
+    y = np.digitize(x + x**2 + np.random.default_rng(13).normal(size=400), [0, 1])
+    assert is_curved({"x": x, "y": y}, **EXACT_X)
+    assert not is_curved({"x": x, "y": y}, x_sd=1e-3, y_sd=1)
+
+
 def test_without_error_bars_the_parabola_is_weighted_by_the_profile():
     x = np.linspace(1, 21, 40)
     y = x + 0.05 * x**2 + 0.05 * x * wobble(40)

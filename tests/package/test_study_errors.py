@@ -99,6 +99,13 @@ def test_groups_share_the_scatter_fit_unless_a_reading_is_stated(excess, line):
     assert low <= row(alone, "slope")[1] and high >= row(alone, "slope")[2]
 
 
+def test_groups_are_compared_only_under_readings_that_are_open_for_all():
+    table = TABLE.assign(sd=np.resize([3, 40], 40))  # only the first group has excess scatter
+    made = study(table, x_sd=0, y_sd="sd", groups="site")
+    assert "largest p" not in made.paragraph()
+    assert "largest p" in study(table, x_sd=0, y_sd=3, groups="site").paragraph()
+
+
 # Errors from repeats
 
 
@@ -118,14 +125,15 @@ def test_a_group_needs_twenty_spare_readings_to_have_its_own_error(pairs, own):
 def test_one_repeated_row_gives_an_sd():
     made = study(TABLE.assign(again=TABLE.x[:1] + 2), "describe", x=["x", "again"])
     assert row(made, "SD of repeats of x")[0] == pytest.approx(np.std([0, 2], ddof=1))
+    assert "SD of repeats of x 1.41 " in " ".join(str(made).split())
 
 
-def test_a_blank_with_repeats_leaves_a_percentage_error_finite():
+def test_a_blank_tells_nothing_of_a_percentage_error():
     x = np.arange(12.0)
     y = 2 * x * (1 + 0.01 * wobble(12))
     made = study({"x": x, "a": 0.95 * y, "b": 1.05 * y}, y=["a", "b"], x_sd=0, percent=True)
     sd = 0.05 * 2 * np.maximum(x, 1)
-    assert mswd(made) == pytest.approx(squares_about_the_line(x, y, sd) / 10, rel=0.1)
+    assert mswd(made) == pytest.approx(squares_about_the_line(x, y, sd) / 10, rel=0.02)
 
 
 def shifts_of_the_slope(table):
@@ -206,6 +214,14 @@ def test_a_stated_error_does_not_grow_beyond_the_data():
     peer = sm.OLS(Y / 20, sm.add_constant(X)).fit(cov_type="fixed scale").t_test([1, 300])
     margin = 20 * stats.norm.isf(0.025) * np.hypot(1, peer.sd.item())
     assert np.ptp(row(made, "prediction at 300")) / 2 == pytest.approx(margin)
+
+
+def test_what_the_errors_of_the_standards_leave_of_the_scatter_is_the_error_of_a_reading():
+    # The scatter of 5 is made of 3 from x and 4 from y.
+    true = np.linspace(0, 400, 400)
+    table = {"x": true + wobble(400), "y": 3 * true + np.resize([4, -4], 400)}
+    _, low, high = study(table, "calibrate", x_sd=1, at=600).results.iloc[2]
+    assert (high - low) / 2 == pytest.approx(1.96 * 4 / 3, rel=0.03)
 
 
 def test_errors_in_the_standards_alone_bring_no_check_of_error_bars():

@@ -15,7 +15,7 @@ from linefit.analyses.rows import Rows
 
 def rows_of(x, y, y_sd=0.0):
     zeros = np.zeros(len(x))
-    return Rows(np.arange(len(x)), np.c_[x], np.c_[y], zeros, zeros + y_sd, zeros)
+    return Rows(np.arange(len(x)), np.c_[x], np.c_[y], zeros, zeros + y_sd, zeros, 0)
 
 
 def joins(search, rows, height):
@@ -129,6 +129,18 @@ def test_a_long_bar_is_enlarged_unless_the_scatter_is_known_to_be_real(truth, ex
     rows = rows_of(np.r_[x, 5], np.r_[y, 0], np.r_[sd, 10])
     # The margin is about 4.3 SDs: of 10 or 11 with real scatter, and of 50 or more if enlarged.
     assert joins(SearchByBars(201, excess), rows, 15 + 120) == ((excess or truth) != "real")
+
+
+def test_rows_with_one_x_are_neighbours_in_the_order_of_the_table():
+    rng = np.random.default_rng(13)
+    x = rng.integers(3, size=120).astype(float)
+    y = 3 * x + wobble(120) * np.linspace(0.5, 2.5, 120)
+    fit = lf.wls(x, y)
+    scaled = fit.residuals() / fit.error_sd(x)
+    leeway = max(by_neighbours(np.r_[x, 2], scaled, count) for count in (6, 30))
+    limits = fit.prediction_interval(2, confidence_level=1 - 0.002 / 121)
+    rows = rows_of(np.r_[x, 2], np.r_[y, 0])
+    assert_margin(SearchByProfile(121), rows, fit.predict(2), leeway * limits.width / 2)
 
 
 def test_the_search_starts_from_a_line_that_a_third_of_the_rows_cannot_move():
