@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from linefit.analyses.choice import Case, Choice
-from linefit.analyses.curvature import polynomial
+from linefit.analyses.curvature import can_test, polynomial
 from linefit.analyses.estimate import ALPHA, spanning
 from linefit.analyses.known_errors import by_known_errors
 from linefit.analyses.purpose import Findings, Fitted, Purpose, Scale
@@ -117,10 +117,10 @@ def _by_profile(rows: Rows, labels: Floats | NDArray[np.intp]) -> ProfileChoice:
 
 
 def _share_an_error(rows: Rows, sd: Floats, gaps: Floats, things: int) -> bool:
-    """The F test of lack of fit. It is about a parabola, so that a bend does not set it off."""
-    degree = min(2, len(np.unique(rows.x)) - 2)
+    """The F test of lack of fit: about a parabola where it can be, so that no bend sets it off."""
+    degree = 2 if can_test(rows.x) else 1
     between, within = things - degree - 1, len(rows) - things
-    if degree < 1 or not within:
+    if not (between and within):
         return False
     pure = np.sum((gaps / sd) ** 2)
     lack = polynomial(rows.x, rows.y, sd, degree).squares - pure

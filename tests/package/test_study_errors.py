@@ -248,6 +248,15 @@ def test_repeats_share_an_error_if_the_lack_of_fit_passes_at_five_percent(
     assert made.fit.n == (levels if shared else 2 * levels)
 
 
+def test_individuals_at_only_two_values_of_x_can_share_an_error_among_their_repeats():
+    x, own = np.repeat([0.0, 1], 8), 0.1 * wobble(16)
+    means = 3 * x + np.resize([1, -1], 16)
+    made = study({"x": x, "a": means - own, "b": means + own}, "predict", y=["a", "b"])
+    assert made.fit.y == pytest.approx(means)
+    # Two standards leave nothing by which to test the fit.
+    assert study({"x": x, "y": means}, "calibrate").fit.n == 16
+
+
 def test_repeats_of_an_unknown_are_worth_what_the_analysis_of_variance_says():
     x = np.linspace(0, 100, 200)
     means = 2 * x + 2 * wobble(200)
