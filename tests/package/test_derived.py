@@ -78,3 +78,50 @@ def test_the_set_of_a_ratio_follows_the_units(method):
         return ends(interval.of(lambda a, b: -a / b)) / unit
 
     assert crossing(0.001) == approx(crossing(1))
+
+
+def on_the_edge(interval, errors, function):
+    """Evaluate a function all round the ellipse whose shadows are the symmetric interval's sets."""
+    covariance = [[errors.intercept**2, errors.covariance], [errors.covariance, errors.slope**2]]
+    t = interval.slope.width / 2 / errors.slope
+    angles = np.linspace(0, 2 * np.pi, 20_000)
+    steps = t * np.linalg.cholesky(covariance) @ [np.cos(angles), np.sin(angles)]
+    return function(*(interval.line.parameters[:, None] + steps))
+
+
+@pytest.mark.parametrize("turn", range(6))
+def test_a_function_with_several_peaks_gets_its_range_over_the_ellipse(turn):
+    fit = lf.york(X, Y, x_sd=np.geomspace(3, 0.05, 15), y_sd=np.geomspace(0.05, 1, 15))
+    interval, errors = fit.confidence_interval(method="stated"), fit.standard_errors("stated")
+
+    def function(a, b):
+        """It is harmonic, and so has its extremes on the edge."""
+        z = (a + 3 * b - fit.predict(3)) / errors.at(3) + 1j * (b - fit.slope) / errors.slope
+        return np.real(np.exp(1j * turn) * (z + z**3))
+
+    values = on_the_edge(interval, errors, function)
+    assert ends(interval.of(function)) == approx([values.min(), values.max()], rel=1e-5)
+
+
+def test_the_weighted_fit_has_an_ellipse_that_moves_with_the_points():
+    def bowl(offset):
+        interval = lf.wls(X + offset, Y).confidence_interval()
+        return ends(interval.of(lambda a, b: (a + (offset + 3) * b) * (b - 1.4) ** 2))
+
+    assert bowl(100) == approx(bowl(0), abs=1e-6)
+
+
+@pytest.mark.parametrize("size", [1e-6, 1, 1e6])
+def test_a_cliff_among_the_plausible_lines_rules_nothing_out(size):
+    interval = FITS["ols"].confidence_interval()
+    edge = interval.slope.low + 0.7 * interval.slope.width
+    assert (
+        interval.of(lambda a, b: size * (b - 0.05 * (b > edge) * (1 + 99 * (b - edge)))).kind
+        == "all"
+    )
+
+
+def test_a_function_may_give_a_whole_number_for_some_lines():
+    interval = FITS["ols"].confidence_interval()
+    found = interval.of(lambda a, b: max(0, b - interval.line.slope))
+    assert ends(found) == approx([0, interval.slope.width / 2])

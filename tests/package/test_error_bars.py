@@ -164,3 +164,21 @@ def test_bars_a_little_too_long_raise_no_alarm_however_many_the_points():
     truth, a, b = np.random.default_rng(0).normal(size=(3, 20_000))
     fit = lf.york(truth + a / 10, truth + b / 10, x_sd=0.105, y_sd=0.105)
     assert fit.p_value > 0.999 and not fit.scatter_is_far_too_small
+
+
+def test_with_even_bars_the_scaled_score_set_is_demings_even_for_weak_clouds():
+    x, y = cloud(0, (200, 10), noise=1.2)
+    ours = lf.york(x, y, x_sd=1, y_sd=2).confidence_interval(method="scaled_score").slope
+    exact = lf.deming(x, y, x_sd=1, y_sd=2).confidence_interval(method="normal").slope
+    agree = np.isclose(ours.start, exact.start) & np.isclose(ours.end, exact.end)
+    # The walk may step over a gap of a few degrees, and the set is then wider than it need be.
+    assert agree.mean() > 0.97 and set(ours.kind[~agree]) <= {"all"}
+
+
+@pytest.mark.parametrize("bar", [1e-9, 1e-3, 30])
+def test_with_x_exact_the_score_set_is_the_stated_one_however_long_the_bars(bar):
+    fit = lf.york(X, Y, x_sd=0, y_sd=bar)
+    error = bar / np.linalg.norm(X - X.mean())
+    width = fit.confidence_interval(method="score").slope.width
+    assert width == approx(2 * stats.norm.ppf(0.975) * error, rel=1e-4, abs=0)
+    assert fit.standard_errors("score").slope == approx(error, rel=0.01, abs=0)

@@ -12,8 +12,7 @@ import linefit as lf
 from linefit.core.line import arc
 from linefit.estimators.base import Solution
 from linefit.intervals.leverage import leverage_of
-from linefit.intervals.margins import Margins, Spread
-from linefit.intervals.spanning import spanned
+from linefit.intervals.margins import Spread
 
 X, Y = cloud(3, 15)
 T = stats.t.ppf(0.975, 13)
@@ -50,24 +49,6 @@ def test_leverage_with_error_bars_is_that_of_weighted_regression():
 def test_an_arc_of_more_than_half_a_turn_holds_every_slope():
     assert arc(0.5, 1, np.array(-1.6), np.array(1.6)) == EVERYTHING
     assert arc(0, 2, np.array(-1.5), np.array(1.5)) == approx(2 * np.tan([-1.5, 1.5]))
-
-
-@pytest.mark.parametrize(
-    ("sets", "expected"),
-    [
-        ([(0, 2), (0.5, 3)], (0, 3)),
-        ([(0, 2), (0.5, np.inf)], (0, np.inf)),
-        ([(2, 3)], (1, 3)),  # stretched to hold the slope
-        ([(0, 5), (0.5, -9)], (0, -9)),  # an end past the vertical is the farther
-        ([(0.5, -9), (0.5, -4)], (0.5, -4)),
-        ([(9, 2), (-3, 2)], (9, 2)),
-        ([(0.5, -2), (-3, 2)], EVERYTHING),  # the two overlap on the far side
-        ([(0.5, -9), (9, 2)], EVERYTHING),
-    ],
-)
-def test_the_span_of_sets_about_a_slope_of_one(sets, expected):
-    found = spanned(1.0, [Margins(None, 0, 0, 0, 0, *ends, 0) for ends in sets])
-    assert (found.start, found.end) == expected
 
 
 def test_a_band_leans_the_way_that_its_slopes_do():

@@ -159,3 +159,28 @@ def test_a_seed_fixes_a_bootstrap_for_new_points():
         for seed in (1, 1, 2)
     ]
     assert widths[0] == widths[1] and not np.equal(widths[0], widths[2]).any()
+
+
+@pytest.mark.parametrize("own", ["y_sd", "repeats", "both"])
+def test_very_many_new_points_are_not_interpolated_if_each_has_its_own_error(own):
+    fit, readings = lf.ols(X, Y), np.linspace(0, 5, 2100)
+    many = {"y_sd": 0.5, "repeats": 2}
+    many |= {name: np.resize([1, 4, 9], 2100) for name in many if own in (name, "both")}
+    few = {name: np.resize(values, 2100)[-9:] for name, values in many.items()}
+    found = fit.calibrate(readings, method="normal", **many).interval
+    assert found.low[-9:] == approx(
+        fit.calibrate(readings[-9:], method="normal", **few).interval.low
+    )
+
+
+def test_very_many_calibrations_keep_their_rays_if_the_slope_could_be_zero():
+    fit, readings = lf.ols(X, Y - 1.3 * X), np.linspace(20, 900, 2100) * np.resize([1, -1], 2100)
+    many = fit.calibrate(readings, method="normal").interval
+    few = fit.calibrate(readings[:20], method="normal").interval
+    assert set(many.kind) == {"two rays"}
+    assert many.start[:20] == approx(few.start, rel=1e-9)
+
+
+def test_very_many_new_points_of_a_batch_keep_each_fits_own_error():
+    many = lf.ols(X, [Y, 3 * Y]).calibrate(np.full(1100, 2.0), method="normal").interval
+    assert many.low[1] == approx(lf.ols(X, 3 * Y).calibrate(2, method="normal").interval.low)

@@ -67,3 +67,40 @@ def test_each_test_of_groups_is_printed_beside_its_question():
     rows = dict(line.split("?") for line in repr(groups).splitlines() if "?" in line)
     assert [row.strip() for row in rows.values()] == ["p = 1", "p < 0.001", "p = 1"]
     assert list(rows) == ["One slope", "One elevation", "One position"]
+
+
+def words(result):
+    return " ".join(repr(result).split())
+
+
+def test_refits_with_no_line_are_counted():
+    one, two = lf.ols([0, 0, 0, 1], [1, 2, 3, 9]), lf.major_axis([0, 0, 0], [1, 1, 2])
+    assert "1 resample had no best line." in words(one.standard_errors())
+    assert "1 resample had no best line." in words(two.confidence_interval())
+    with pytest.warns(lf.UndefinedLineWarning) as caught:
+        many = one.confidence_interval(method="bootstrap", rng=0, n_resamples=99)
+    count = many.undefined_resamples
+    assert f"{count} resamples had no best line." in words(many)
+    assert str(caught[0].message).startswith(f"{count} of 99 resamples")
+
+
+@pytest.mark.parametrize("line", [lf.ols, lf.wls, lf.passing_bablok])
+def test_a_usual_fit_has_no_refits_without_a_line(line):
+    fit = line(X, Y)
+    assert fit.confidence_interval().undefined_resamples == 0
+    assert fit.standard_errors().undefined_resamples == 0
+
+
+def test_a_batch_prints_its_level_and_shape():
+    fits = lf.ols(X, [Y, -Y])
+    assert (
+        repr(fits.confidence_interval(0.8)) == "80% intervals (jackknife) of a batch of shape (2,)"
+    )
+    assert repr(fits.standard_errors()) == "Standard errors (jackknife) of a batch of shape (2,)"
+    assert repr(fits.calibrate([1, 2, 3])) == "Calibrations of shape (2, 3)"
+
+
+def test_up_to_thirty_calibrations_get_a_row_each():
+    fit = lf.ols(X, Y)
+    assert words(fit.calibrate(np.arange(30), method="normal")).count("x at y =") == 30
+    assert repr(fit.calibrate(np.arange(31), method="normal")) == "Calibrations of shape (31,)"

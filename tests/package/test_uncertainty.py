@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from hat_matrix import by_hat_matrix
 from pytest import approx
 from samples import CLOSED_FORM, LINES, cloud
 from scipy import stats
@@ -97,15 +98,6 @@ def test_y_on_x_never_turns_through_the_vertical():
     assert np.isfinite(slopes.width) and slopes.low + slopes.high == approx(2 * 0.8)
 
 
-def by_hat_matrix(design, contrast):
-    """Bell and McCaffrey's scale and degrees of freedom, from the full n by n matrices."""
-    inverse = np.linalg.pinv(design)
-    residual_maker = np.eye(len(design)) - design @ inverse
-    weights = contrast @ inverse
-    form = residual_maker @ np.diag((weights / np.diag(residual_maker)) ** 2) @ residual_maker
-    return weights @ weights / np.trace(form), np.trace(form) ** 2 / np.sum(form**2)
-
-
 def default_margin(changes, scale, degrees, df):
     n = len(changes)
     plain = stats.t.ppf(0.975, df) * (1 - 1 / n) ** 0.5
@@ -184,3 +176,33 @@ def test_a_pickled_batch_that_shares_one_x_still_has_intervals():
     fits = lf.ols(x, x + np.random.default_rng(0).normal(size=(60_000, 20)))
     again = pickle.loads(pickle.dumps(fits))
     assert again.standard_errors("normal").slope == approx(fits.standard_errors("normal").slope)
+
+
+def test_two_resamples_are_the_fewest_for_a_standard_error():
+    fit = lf.ols(*cloud(0))
+    assert fit.standard_errors("bootstrap", rng=0, n_resamples=2).slope > 0
+    with pytest.raises(ValueError, match="at least 2"):
+        fit.standard_errors("bootstrap", rng=0, n_resamples=1)
+
+
+def test_every_seed_gives_its_own_resamples():
+    fit = lf.ols(*cloud(0))
+    errors = {fit.standard_errors("bootstrap", rng=seed, n_resamples=2).slope for seed in range(50)}
+    assert len(errors) == 50
+
+
+def test_a_sample_with_too_few_points_gets_no_bootstrap():
+    x, y = cloud(0, (2, 12))
+    y[0, 2:] = np.nan
+    errors = lf.ols(x, y, nan_policy="omit").standard_errors("bootstrap", rng=0, n_resamples=50)
+    assert list(np.isnan(errors.slope)) == [True, False]
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_resamples_that_are_left_out_raise_a_warning():
+    lf.ols(*cloud(0)).standard_errors("bootstrap", rng=0, n_resamples=50)
+    fit = lf.ols([0, 0, 0, 1], [1, 2, 3, 9])
+    fit.standard_errors("jackknife")
+    with pytest.warns(lf.UndefinedLineWarning) as caught:
+        fit.standard_errors("bootstrap", rng=0, n_resamples=50)
+    assert caught[0].filename == __file__

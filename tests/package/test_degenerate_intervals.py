@@ -1,0 +1,35 @@
+"""Errors and intervals of lines that are flat, vertical or all but exact."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from samples import cloud
+
+import linefit as lf
+
+SPREAD, CONSTANT = [1, 2, 4, 3, 7], [2, 2, 2, 2, 2]
+
+
+@pytest.mark.parametrize("method", ["normal", "sandwich", "jackknife"])
+@pytest.mark.parametrize("line", [lf.ols, lf.major_axis])
+def test_a_constant_y_has_errors_of_zero(line, method):
+    errors = line(SPREAD, CONSTANT).standard_errors(method)
+    assert [errors.slope, errors.intercept, errors.covariance] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("method", ["normal", "sandwich", "jackknife"])
+def test_a_vertical_line_has_infinite_errors(method):
+    errors = lf.major_axis(CONSTANT, SPREAD).standard_errors(method)
+    assert errors.slope == errors.intercept == np.inf
+
+
+def test_normal_theory_keeps_its_digits_when_the_correlation_rounds_to_one():
+    x = np.array([-2.0, -1, 0, 1, 2])
+    residuals = 2.0**-28 * np.array([1, -2, 0, 2, -1])  # unrelated to x, and as long as it
+    errors = lf.ols(x, x + residuals).standard_errors("normal")
+    assert errors.slope == approx(2.0**-28 / 3**0.5, rel=1e-6, abs=0)
+
+
+def test_rounding_is_allowed_for_far_below_the_origin():
+    x, _ = cloud(0)
+    assert lf.ols(x - 1e9, 0.3 * x - 1e9).is_exact
