@@ -30,8 +30,9 @@ def spanned(slope: Numbers, readings: Sequence[Reading]) -> ConfidenceSet:
     start = end = np.asarray(slope)
     whole = np.zeros(np.shape(slope), dtype=bool)
     for reading in readings:
-        low = np.where(reading.dropped, slope, reading.start)
-        high = np.where(reading.dropped, slope, reading.end)
+        dropped = reading.dropped == 1  # it is NaN for a sample with too few points
+        low = np.where(dropped, slope, reading.start)
+        high = np.where(dropped, slope, reading.end)
         whole |= np.isneginf(low) & np.isposinf(high)
         low, high = _holding(slope, low, high)
         start = _farther_down(slope, start, low)

@@ -33,3 +33,12 @@ def test_normal_theory_keeps_its_digits_when_the_correlation_rounds_to_one():
 def test_rounding_is_allowed_for_far_below_the_origin():
     x, _ = cloud(0)
     assert lf.ols(x - 1e9, 0.3 * x - 1e9).is_exact
+
+
+@pytest.mark.parametrize("method", ["jackknife", "normal", "profile"])
+def test_a_sample_with_too_few_points_has_no_set_of_slopes(method):
+    x, y = cloud(0, (3, 12))
+    y[0, 2:] = y[1, 3:] = np.nan
+    slopes = lf.ols(x, y, nan_policy="omit").confidence_interval(method=method).slope
+    assert list(slopes.kind) == ["undefined", "interval", "interval"]
+    assert not slopes.contains(lf.ols(x[0, :2], y[0, :2]).slope)[0]
