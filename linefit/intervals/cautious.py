@@ -7,7 +7,7 @@ from linefit.core.types import Answers, Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
 from linefit.intervals.jackknife import Jackknife, mild_t
 from linefit.intervals.margins import Margins, Spread
-from linefit.intervals.method import IntervalMethod, Reading
+from linefit.intervals.method import IntervalMethod, Reading, only_where
 from linefit.intervals.readings import Allowed, allowed_readings
 from linefit.intervals.scores import ScaledScore, ScatterScore, Score, ScoreSet
 
@@ -100,7 +100,7 @@ class Cautious(IntervalMethod):
             return (self.right.margins(alpha),) * READINGS
         counted: Counted = [(self.allowed.understated, self.right)]
         counted += [*self.about_york, *self.about_real]
-        return tuple(_only_where(counts, method.margins(alpha)) for counts, method in counted)
+        return tuple(only_where(counts, method.margins(alpha)) for counts, method in counted)
 
     def errors(self) -> Spread:
         """Those of the allowed reading under which York's slope could be farthest off."""
@@ -122,11 +122,6 @@ class Cautious(IntervalMethod):
         gap = other.y - line.y - line.slope * apart + steeper_by * real.pivot  # at that pivot
         shift, tilt = np.hypot(real.shift, gap), np.hypot(real.tilt, steeper_by)
         return Spread(line._replace(scatter=other.scatter), apart + real.pivot, shift, tilt)
-
-
-def _only_where(condition: Answers, margins: Margins) -> Margins:
-    """Let the margins count only in the samples for which `condition` holds."""
-    return margins._replace(dropped=np.where(condition, 0, 1))
 
 
 def _either(condition: Answers, a: Spread, b: Spread) -> Spread:

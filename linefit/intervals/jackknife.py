@@ -14,7 +14,7 @@ from linefit.estimators.closed_form import Rule
 from linefit.intervals.analytic import Normal
 from linefit.intervals.leverage import Leverage, leverage_of
 from linefit.intervals.margins import Margins, Spread, critical_r, critical_t
-from linefit.intervals.method import IntervalMethod, Reading, everything_where
+from linefit.intervals.method import IntervalMethod, Reading, everything_where, only_where
 from linefit.intervals.refits import Changes
 
 
@@ -38,9 +38,8 @@ class PlainJackknife(IntervalMethod):
 
     def errors(self) -> Spread:
         spread = self.changes.about_their_mean().scaled((self.points.n - 1) ** 0.5)
-        shift = np.where(spread.undefined, np.inf, spread.shift)
-        tilt = np.where(spread.undefined, np.inf, spread.tilt)
-        return spread._replace(shift=shift, tilt=tilt)
+        # A refit with no line could be anywhere.
+        return spread._replace(tilt=np.where(spread.undefined, np.inf, spread.tilt))
 
 
 def degrees_by_kurtosis(squares: Floats, fourth_powers: Numbers, n: int) -> Floats:
@@ -106,7 +105,8 @@ class Jackknife(PlainJackknife):
         least = mild_t(alpha, self.degrees, self.by_leverage) * (1 - 1 / self.points.n) ** 0.5
         multiplier = Multiplier(self.leverage, self.fewer_degrees, alpha, least)
         times = multiplier()[..., 0]
-        margins = self.root_sums.between(*self._slopes(alpha, times), times)
+        start, end = self._slopes(alpha, times)
+        margins = self.root_sums.between(start, end, times)
         return margins._replace(per_sd=critical_t(alpha, self.degrees), multiplier=multiplier)
 
     def _slopes(self, alpha: Numbers, times: Floats) -> tuple[Floats, Floats]:
@@ -133,17 +133,23 @@ class Jackknife(PlainJackknife):
         if not isinstance(self.estimator, Rule):
             return (self.margins(alpha),)
         # Step 4: the refits can agree by luck, so the interval also spans that of normal theory.
-        floor: Reading = self._normal.margins(alpha)
+        floor = self._normal.margins(alpha)
         if self.estimator.set_is_too_wide:
-            floor = floor._replace(dropped=np.where(self._sign_in_doubt(alpha), 0, 1))
-        if self.estimator.exact_set is not None:
-            # Step 5: a cloud that may be round has no direction. An axis's exact set is everything
-            # when t^2 exceeds twice the F statistic for roundness, so try it at that test's t.
-            critical_f = 1 / fdtri(self.degrees, 2, alpha)  # on 2 and n - 2 degrees of freedom
-            round_t = np.sqrt(2 * critical_f)
-            start, end = self._normal.exact_set(round_t)
-            floor = everything_where(np.isneginf(start) & np.isposinf(end), floor)
-        return self.margins(alpha), floor
+            floor = only_where(self._sign_in_doubt(alpha), floor)
+        if self.estimator.exact_set is None:
+            return self.margins(alpha), floor
+        # Step 5: a cloud that may be round has no direction.
+        return self.margins(alpha), everything_where(self._may_be_round(alpha), floor)
+
+    def _may_be_round(self, alpha: Numbers) -> Answers:
+        """The F test of roundness, on 2 and n - 2 degrees of freedom.
+
+        An axis's exact set is everything when t^2 exceeds twice that F statistic. So try the set
+        at the t that goes with the critical F.
+        """
+        critical_f = 1 / fdtri(self.degrees, 2, alpha)
+        start, end = self._normal.exact_set(np.sqrt(2 * critical_f))
+        return np.isneginf(start) & np.isposinf(end)
 
     @cached_property
     def _normal(self) -> Normal:

@@ -64,6 +64,7 @@ class Leverage(NamedTuple):
 
         true_variance = p * p + q * q
         expected = _expanded(self.first, p, q, 2)  # the mean of the sum of squares
+        # A vertical line has all its feet at one x, and so gets no correction.
         factor = np.nan_to_num(np.sqrt(true_variance / expected), nan=1)
 
         # Half the variance of that sum: each point's own part, and the part shared between pairs.

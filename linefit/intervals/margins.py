@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 
 from linefit.core.line import column
 from linefit.core.tabulating import Index
-from linefit.core.types import Floats, Numbers
+from linefit.core.types import Answers, Floats, Numbers
 from linefit.estimators.base import Solution
 
 USUAL_ALPHA = 0.05  # that of a 95% set, which is what every result prints
@@ -98,7 +98,7 @@ class Margins(NamedTuple):
     """A confidence set for the slope, and a band about the line.
 
     A batch keeps each field as floats, with NaN for a sample that has too few points, or as a
-    tuple of such. That is why `dropped` is a number, and why no `multiplier` is an empty tuple.
+    tuple of such. So `dropped` may be a number, and no `multiplier` is an empty tuple.
     """
 
     line: Solution
@@ -110,7 +110,7 @@ class Margins(NamedTuple):
     end: Numbers
     per_sd: Numbers  # the margin of a new y, for each unit of its standard deviation
     undefined: Numbers = 0
-    dropped: Numbers = 0  # 1 for a sample in which these margins are not to count
+    dropped: Numbers | Answers = 0  # 1, or true, for a sample in which these are not to count
     # Where the band needs more standard errors at some x than the slope does, this gives both.
     multiplier: Callable[..., Floats] | tuple[object, ...] = ()
 

@@ -24,6 +24,11 @@ def everything_where(condition: Answers, reading: Reading) -> Reading:
     return reading._replace(start=start, end=end)
 
 
+def only_where(condition: Answers, margins: Margins) -> Margins:
+    """Let the margins count only in the samples for which `condition` holds."""
+    return margins._replace(dropped=np.logical_not(condition))
+
+
 class IntervalMethod(ABC):
     """A method, applied to some samples. It does its heavy work once, for every level."""
 

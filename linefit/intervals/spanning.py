@@ -50,14 +50,11 @@ def spanned(slope: Numbers, readings: Sequence[Reading]) -> ConfidenceSet:
 
 
 def _holding(slope: Numbers, start: Floats, end: Floats) -> tuple[Floats, Floats]:
-    """Stretch a set until it holds `slope`. Of two rays that miss it, stretch the nearer."""
+    """Stretch a set until it holds `slope`. Of two rays, stretch only the nearer."""
     is_interval = start <= end
-    in_gap = (end < slope) & (slope < start)
-    upper_is_nearer = start - slope < slope - end
-    lower_start = is_interval | (in_gap & upper_is_nearer)
-    raise_end = is_interval | (in_gap & ~upper_is_nearer)
-    start = np.where(lower_start, np.minimum(start, slope), start)
-    end = np.where(raise_end, np.maximum(end, slope), end)
+    end_is_nearer = slope - end <= start - slope
+    start = np.where(is_interval | ~end_is_nearer, np.minimum(start, slope), start)
+    end = np.where(is_interval | end_is_nearer, np.maximum(end, slope), end)
     return start, end
 
 

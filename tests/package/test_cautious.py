@@ -126,8 +126,9 @@ def test_error_bars_can_judge_points_that_lie_exactly_on_a_line(method):
 
 
 @pytest.mark.parametrize("method", ["scaled", "scaled_score"])
-def test_no_scatter_cannot_scale_the_bars(method):
-    fit = lf.york([0, 1, 2, 3, 4], [1, 3, 5, 7, 9], x_sd=0, y_sd=0.5)
+@pytest.mark.parametrize("y", [[1, 3, 5, 7, 9], [2, 2, 2, 2, 2]])
+def test_no_scatter_cannot_scale_the_bars(method, y):
+    fit = lf.york([0, 1, 2, 3, 4], y, x_sd=0, y_sd=0.5)
     assert fit.confidence_interval(method=method).slope.kind == "all"
     assert fit.standard_errors(method).parameters == approx([0, 0], abs=1e-9)
 
@@ -145,7 +146,7 @@ def test_two_points_have_only_their_bars_to_go_by_even_in_a_batch():
     assert fits.standard_errors().slope[0] == approx(error)
     for method in (None, "stated", "score"):
         assert fits.confidence_interval(method=method).slope.width[0] == approx(3.919928 * error)
-    assert np.isnan(fits.mswd[0])
+    assert np.isnan(fits.mswd[0]) and fits.allows("real")[0]
 
 
 def test_three_points_have_one_degree_of_freedom_to_check_their_bars():
@@ -169,3 +170,12 @@ def test_a_reading_is_refuted_by_spearmans_test_at_one_per_cent(n):
 def test_four_points_in_perfect_order_refute_nothing():
     bars = np.arange(1.0, 5)
     assert allowed_readings(bars, np.ones(4), bars).real
+
+
+@pytest.mark.parametrize(("miss", "is_spanned"), [(0.5, False), (1.5, True)])
+def test_a_far_point_brings_in_the_jackknife_only_if_it_misses_by_much(miss, is_spanned):
+    x, y = np.arange(-4.0, 5), 0.1 * np.array([0, 1, -1, 1, -2, 1, -1, 1, 0])  # their line is y = 0
+    error_at_40 = y.std(ddof=2) * np.sqrt(1 + 1 / 9 + 40**2 / (x @ x))
+    fit = lf.york([*x, 40], [*y, miss * error_at_40], x_sd=0, y_sd=0.01)
+    ours, scaled = (fit.confidence_interval(method=m).slope for m in (None, "scaled_score"))
+    assert (ours.width > 1.001 * scaled.width) == is_spanned

@@ -34,6 +34,8 @@ def test_a_function_of_one_slope_or_height_carries_its_limits_over(name, method)
     interval = FITS[name].confidence_interval(method=method)
     assert ends(interval.of(lambda a, b: math.log(b))) == approx(np.log(ends(interval.slope)))
     assert ends(interval.of(lambda a, b: -(a + 5 * b))) == approx(-ends(interval.at(5))[::-1])
+    steep = interval.of(lambda a, b: np.exp(3 * (a + 4 * b)))
+    assert ends(steep) == approx(np.exp(3 * ends(interval.at(4))))
     assert ends(interval.of(lambda a, b: a)) == approx(ends(interval.intercept), abs=1e-7)
 
 

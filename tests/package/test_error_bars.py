@@ -182,3 +182,32 @@ def test_with_x_exact_the_score_set_is_the_stated_one_however_long_the_bars(bar)
     width = fit.confidence_interval(method="score").slope.width
     assert width == approx(2 * stats.norm.ppf(0.975) * error, rel=1e-4, abs=0)
     assert fit.standard_errors("score").slope == approx(error, rel=0.01, abs=0)
+
+
+def test_the_readings_of_excess_scatter_are_printed_under_the_line_itself():
+    names = [line.split()[0] for line in repr(lf.york(X, Y, **BARS)).splitlines()[2:4]]
+    assert names == ["slope", "intercept"]
+
+
+def test_the_scatter_fit_says_so_if_it_needs_no_scatter():
+    assert "No scatter is needed" in repr(lf.intrinsic_scatter(X, Y, x_sd=0.4, y_sd=0.8))
+    assert "No scatter is needed" not in repr(lf.intrinsic_scatter(X, Y, **BARS))
+
+
+def test_the_scatter_fit_takes_a_seed_and_a_number_of_resamples():
+    fit = lf.intrinsic_scatter(X[:8], Y[:8], x_sd=0)
+    resampling = {"method": "bootstrap", "rng": 1, "n_resamples": 39}
+    ours = fit.confidence_interval(**resampling).slope
+    theirs = lf.ols(X[:8], Y[:8]).confidence_interval(**resampling).slope
+    assert (ours.low, ours.high) == approx((theirs.low, theirs.high))
+
+
+def test_three_points_of_a_batch_are_enough_for_limits_of_the_scatter():
+    fits = lf.intrinsic_scatter([0, 1, 2], [[0, 3, 0]], x_sd=0)  # the squared residuals add up to 6
+    found = fits.confidence_interval(0.8).scatter[0]
+    assert [found.low, found.high] == approx(np.sqrt(6 / stats.chi2.ppf([0.9, 0.1], 1)))
+
+
+def test_points_exactly_on_a_line_set_no_upper_limit_to_the_scatter():
+    fit = lf.intrinsic_scatter([0, 1, 2, 3], [2, 2, 2, 2], x_sd=0, y_sd=1)
+    assert str(fit.confidence_interval().scatter) == ">= 0"

@@ -56,12 +56,14 @@ def test_a_new_y_adds_its_own_margin_to_the_band():
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_a_slope_whose_sign_is_in_doubt_has_its_margin_beyond_both_diagonals(sign):
-    x, y = cloud(0, 60, slope=5, noise=30)
-    assert stats.pearsonr(x, y).pvalue > 0.05
-    slopes = lf.reduced_major_axis(x, sign * y).confidence_interval().slope
-    assert slopes.high > y.std() / x.std()
-    assert slopes.low == approx(-slopes.high, rel=0.05)
+def test_a_slope_whose_sign_is_in_doubt_reaches_its_mirror_image(sign):
+    # The correlation is 0.2, and its p-value 0.13. No refit changes its sign.
+    angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    x, y = np.cos(angles), 5 * np.cos(angles + np.arccos(0.2))
+    fit = lf.bisector(x, sign * y)
+    own, _ = fit.confidence_interval().readings  # the other is that of normal theory
+    assert abs(fit.slope) < own.end < np.inf
+    assert own.start == approx(-own.end)
 
 
 def test_the_ranged_axis_spans_normal_theory_only_if_the_correlation_is_not_significant():
@@ -93,3 +95,23 @@ def test_a_fan_that_stops_at_the_vertical_follows_the_units(unit):
     assert after.slope.start / unit == approx(before.slope.start)
     assert after.slope.end / unit == approx(before.slope.end)
     assert after.at(3).width / unit == approx(before.at(3).width)
+
+
+def test_a_vertical_axis_gets_no_correction_for_leverage():
+    x, y = np.tile([-1.0, 1, 0.5, -0.5], 4), np.repeat([-9.0, -3, 4, 8], 4)
+    refits = np.array([lf.major_axis(np.delete(x, i), np.delete(y, i)).slope for i in range(16)])
+    unit = y.std() / x.std()
+    turns = np.arctan(unit / refits)  # from the vertical
+    kurtosis = stats.kurtosis([*turns, *-turns], fisher=False)
+    margin = stats.t.ppf(0.975, min(14, 32 / (kurtosis - 1))) * np.linalg.norm(turns)
+    slopes = lf.major_axis(x, y).confidence_interval().slope
+    assert (slopes.start, slopes.end) == approx(unit / np.tan([margin, -margin]))
+
+
+def test_each_sample_of_a_batch_has_its_own_weights():
+    x, y = cloud(0, (2, 10))
+    y_sd = np.array([np.geomspace(0.1, 2, 10), np.geomspace(2, 0.1, 10)])
+    fits, alone = lf.york(x, y, x_sd=0, y_sd=y_sd), lf.york(x[1], y[1], x_sd=0, y_sd=y_sd[1])
+    assert np.array(leverage(fits, [1.0, 1.0]).of_slope())[:, 1] == approx(
+        leverage(alone, 1.0).of_slope()
+    )

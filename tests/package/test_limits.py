@@ -83,3 +83,23 @@ def test_a_subject_that_one_method_missed_is_left_out():
 def test_bad_input_gets_a_remedy(x, y, message):
     with pytest.raises(ValueError, match=message):
         lf.limits_of_agreement(x, y)
+
+
+def test_a_missing_y_is_named():
+    with pytest.raises(ValueError, match=r"`y\[1\]` is missing"):
+        lf.limits_of_agreement([1, 2, 3, 4], [1, np.nan, 3, 5])
+
+
+def test_a_constant_difference_has_limits_that_are_certain():
+    flat = lf.limits_of_agreement([1, 2, 3, 4], [3, 4, 5, 6], method="normal")
+    assert (flat.lower_interval.low, flat.upper_interval.high) == (2, 2)
+
+
+def test_a_single_repeat_has_one_degree_of_freedom():
+    # The means differ by 0, 1 and 2, and the first hides a variance of 4.
+    x = [[-1, 3, np.nan], [2, np.nan, np.nan], [3, np.nan, np.nan]]
+    flat = lf.limits_of_agreement(x, [1, 3, 5], method="normal", nan_policy="omit")
+    of_means, hidden = 1, 4 / 3
+    variance = of_means + hidden
+    of_limit = variance / 3 + 1.959964**2 * (of_means**2 / 2 + hidden**2 / 1) / (2 * variance)
+    assert flat.lower_interval.width == approx(2 * 4.302653 * of_limit**0.5)

@@ -184,3 +184,22 @@ def test_very_many_calibrations_keep_their_rays_if_the_slope_could_be_zero():
 def test_very_many_new_points_of_a_batch_keep_each_fits_own_error():
     many = lf.ols(X, [Y, 3 * Y]).calibrate(np.full(1100, 2.0), method="normal").interval
     assert many.low[1] == approx(lf.ols(X, 3 * Y).calibrate(2, method="normal").interval.low)
+
+
+@pytest.mark.parametrize("method", ["normal", "stated"])
+def test_each_fit_of_a_batch_gives_a_new_y_its_own_error(method):
+    def fit(y, bars):
+        return lf.ols(X, y) if method == "normal" else lf.york(X, y, x_sd=0, y_sd=bars)
+
+    fits, alone = fit([Y, 3 * Y], np.outer([1, 5], np.ones(15))), fit(3 * Y, 5)
+    at, repeats = np.array([[0, 1, 2], [3, 4, 5]]), [1, 4, 9]
+    found = fits.prediction_interval(at, method, repeats=repeats)
+    assert found.low[1] == approx(alone.prediction_interval(at[1], method, repeats=repeats).low)
+
+
+def test_one_row_of_errors_serves_every_row_of_new_points():
+    fit, at = lf.ols(X, Y), np.arange(24.0).reshape(2, 3, 4)
+    found = fit.prediction_interval(at, "normal", y_sd=[1, 2, 3, 4])
+    assert found.low[1, 2] == approx(
+        fit.prediction_interval(at[1, 2], "normal", y_sd=[1, 2, 3, 4]).low
+    )

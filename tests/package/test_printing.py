@@ -97,6 +97,7 @@ def test_a_batch_prints_its_level_and_shape():
         repr(fits.confidence_interval(0.8)) == "80% intervals (jackknife) of a batch of shape (2,)"
     )
     assert repr(fits.standard_errors()) == "Standard errors (jackknife) of a batch of shape (2,)"
+    assert repr(fits) == "y on x: a batch of fits of shape (2,)\nAssumes that x is exact."
     assert repr(fits.calibrate([1, 2, 3])) == "Calibrations of shape (2, 3)"
 
 

@@ -47,3 +47,11 @@ def test_the_note_numbers_the_new_points_only_if_there_are_several():
     assert fit.prediction_interval(15_000).note.endswith(f"It gives {limits}.")
     assert fit.prediction_interval([10] * 4 + [15_000]).note.endswith(f"{limits} for point 5.")
     assert not fit.prediction_interval([15_000] * 6).note
+
+
+def test_a_calibration_prints_its_note_if_it_has_one():
+    standards = lf.datasets.toluene()
+    fit = lf.ols(standards.amount_pg, standards.peak_area)
+    assert "under half as wide" in " ".join(repr(fit.calibrate(20_000)).split())
+    assert repr(fit.calibrate(45)).endswith("#method-profile`).")
+    assert not lf.ols(standards.amount_pg, [standards.peak_area]).prediction_interval(15_000).note

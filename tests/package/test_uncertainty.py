@@ -1,6 +1,7 @@
 """Standard errors and confidence sets, against brute force and SciPy."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -198,11 +199,11 @@ def test_a_sample_with_too_few_points_gets_no_bootstrap():
     assert list(np.isnan(errors.slope)) == [True, False]
 
 
-@pytest.mark.filterwarnings("error")
 def test_only_resamples_that_are_left_out_raise_a_warning():
-    lf.ols(*cloud(0)).standard_errors("bootstrap", rng=0, n_resamples=50)
     fit = lf.ols([0, 0, 0, 1], [1, 2, 3, 9])
-    fit.standard_errors("jackknife")
+    with warnings.catch_warnings(action="error"):
+        lf.ols(*cloud(0)).standard_errors("bootstrap", rng=0, n_resamples=50)
+        fit.standard_errors("jackknife")
     with pytest.warns(lf.UndefinedLineWarning) as caught:
         fit.standard_errors("bootstrap", rng=0, n_resamples=50)
     assert caught[0].filename == __file__
