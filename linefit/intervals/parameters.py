@@ -10,7 +10,7 @@ from linefit.core.types import Floats
 from linefit.intervals.cautious import Cautious
 from linefit.intervals.jackknife import Jackknife
 from linefit.intervals.line_interval import errors_report
-from linefit.intervals.published import MUCH_WIDER, because
+from linefit.intervals.published import because, is_much_narrower
 from linefit.intervals.sets import ConfidenceSet, estimate_rows
 
 # Each method's name in words, and its section of the methods page.
@@ -66,7 +66,7 @@ class ParameterInterval(Printable):
 
     def notes_beside(self, published: "ParameterInterval", caveat: str) -> list[str]:
         """Return those sentences, and any `published` set that is under half as wide."""
-        much_narrower = np.ravel(self.parameters.width > MUCH_WIDER * published.parameters.width)
+        much_narrower = np.ravel(is_much_narrower(published.parameters, self.parameters))
         rows = compress(published.rows()[1:], much_narrower)
         given = [f"{limits} for {name}" for name, _, limits in rows]
         if not given:

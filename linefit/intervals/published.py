@@ -9,7 +9,7 @@ from linefit.intervals.sets import ConfidenceSet, rounded_with_set
 from linefit.intervals.spanning import spanned
 from linefit.intervals.uncertainty import Uncertainty
 
-MUCH_WIDER = 2
+MUCH_WIDER = 2  # a lesser gap is usual with few points, and is not worth a note
 DECIDING_SHARE = 0.6  # of the weighted spread along the line; five evenly spaced points give 0.4
 
 
