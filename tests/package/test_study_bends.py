@@ -65,7 +65,9 @@ def test_a_bend_is_sought_from_four_levels(levels, tested):
     assert ("too few points to check for curvature" in text) != tested
 
 
-@pytest.mark.parametrize("slope, depth, found", [(2, 0.55, False), (6, 1.2, True)])
+@pytest.mark.parametrize(
+    "slope, depth, found", [(2, 0.55, False), (4, 0.55, False), (6, 1.2, True)]
+)
 def test_with_errors_in_x_a_lesser_bend_must_show_in_x_on_y_too(slope, depth, found):
     x = np.linspace(-1, 1, 400)
     errors = np.random.default_rng(13).normal(size=400)
@@ -80,6 +82,12 @@ def test_three_values_of_y_cannot_confirm_a_bend_if_x_has_errors():
     y = np.digitize(x + x**2 + np.random.default_rng(13).normal(size=400), [0, 1])
     assert is_curved({"x": x, "y": y}, **EXACT_X)
     assert not is_curved({"x": x, "y": y}, x_sd=1e-3, y_sd=1)
+
+
+def test_a_shallow_bowl_with_no_trend_has_no_line_of_x_on_y_to_confirm_it():
+    x = np.arange(-16.0, 17)
+    table = {"x": x, "y": x**2 / 4 + np.resize([32, -32], 33)}
+    assert is_curved(table, x_sd=0, y_sd=32) and not is_curved(table, x_sd=1e-3, y_sd=32)
 
 
 def test_without_error_bars_the_parabola_is_weighted_by_the_profile():

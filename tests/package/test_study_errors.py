@@ -216,11 +216,12 @@ def test_a_stated_error_does_not_grow_beyond_the_data():
     assert np.ptp(row(made, "prediction at 300")) / 2 == pytest.approx(margin)
 
 
-def test_what_the_errors_of_the_standards_leave_of_the_scatter_is_the_error_of_a_reading():
+@pytest.mark.parametrize("unit", [1, 0.01])
+def test_what_the_errors_of_the_standards_leave_of_the_scatter_is_the_error_of_a_reading(unit):
     # The scatter of 5 is made of 3 from x and 4 from y.
     true = np.linspace(0, 400, 400)
-    table = {"x": true + wobble(400), "y": 3 * true + np.resize([4, -4], 400)}
-    _, low, high = study(table, "calibrate", x_sd=1, at=600).results.iloc[2]
+    table = {"x": true + wobble(400), "y": unit * (3 * true + np.resize([4, -4], 400))}
+    _, low, high = study(table, "calibrate", x_sd=1, at=600 * unit).results.iloc[2]
     assert (high - low) / 2 == pytest.approx(1.96 * 4 / 3, rel=0.03)
 
 
