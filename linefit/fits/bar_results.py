@@ -13,6 +13,7 @@ from linefit.core.types import Answers, Counts, Floats, Numbers, Seed
 from linefit.estimators.cloud import standardised
 from linefit.estimators.york import York, tuned
 from linefit.fits.line_fit import LineFit
+from linefit.intervals.bootstrap import RESAMPLES
 from linefit.intervals.cautious import allowed_by
 from linefit.intervals.chi_square import Goodness
 from linefit.intervals.line_interval import ScatterInterval
@@ -120,7 +121,7 @@ class ScatterFit(YorkFit):
         method: str | None = None,
         *,
         rng: Seed = None,
-        n_resamples: int = 9999,
+        n_resamples: int = RESAMPLES,
     ) -> ScatterInterval:
         """As for any line. The set of `scatter` holds the values that pass a chi-square test."""
         line = super().confidence_interval(

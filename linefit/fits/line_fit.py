@@ -18,6 +18,7 @@ from linefit.core.types import Answers, Counts, Floats, Numbers, Seed
 from linefit.estimators.base import Estimator, Solution, each_with_line
 from linefit.estimators.error_profile import Profiles, fit_profiles
 from linefit.intervals import published
+from linefit.intervals.bootstrap import RESAMPLES
 from linefit.intervals.exact_fit import ROUNDING, distances, is_exact
 from linefit.intervals.line_interval import ConfidenceInterval, StandardErrors, heights
 from linefit.intervals.margins import NewY, height_of
@@ -157,7 +158,7 @@ class LineFit(Printable):
     # How far off the line could be
 
     def standard_errors(
-        self, method: str | None = None, *, rng: Seed = None, n_resamples: int = 9999
+        self, method: str | None = None, *, rng: Seed = None, n_resamples: int = RESAMPLES
     ) -> StandardErrors:
         """Return the standard errors of the slope and intercept.
 
@@ -172,7 +173,7 @@ class LineFit(Printable):
         method: str | None = None,
         *,
         rng: Seed = None,
-        n_resamples: int = 9999,
+        n_resamples: int = RESAMPLES,
     ) -> ConfidenceInterval:
         """Return confidence sets for the slope, the intercept and the height of the line.
 
@@ -202,7 +203,12 @@ class LineFit(Printable):
         return self._interval(self._uncertainty(method, rng, n_resamples), level)
 
     def test_slope(
-        self, slope: float, method: str | None = None, *, rng: Seed = None, n_resamples: int = 9999
+        self,
+        slope: float,
+        method: str | None = None,
+        *,
+        rng: Seed = None,
+        n_resamples: int = RESAMPLES,
     ) -> HypothesisTest:
         """Test a stated slope. `p_value` is below 0.05 exactly when the 95% set leaves it out.
 
@@ -310,11 +316,12 @@ class LineFit(Printable):
             if new.sd is None:
                 new = new._replace(sd=self._profiles.error_sd(x))
             spread = uncertainty.errors()
-            error = np.hypot(spread.at(x), new.about(spread.line)) / abs(slope)
+            error = np.hypot(spread.at(x), new.total_sd(spread.line)) / abs(slope)
 
         def inverted(each: Uncertainty) -> ConfidenceSet:
             new = self._new_y(each, x, y_sd, repeats)
-            start, end = fieller(self._interval(each, level), x, readings, new, 2 * error)
+            usual_margin = 2 * error
+            start, end = fieller(self._interval(each, level), x, readings, new, usual_margin)
             return values_between(start[shape], end[shape])
 
         values = self._beside_published(inverted, uncertainty)
@@ -357,7 +364,7 @@ class LineFit(Printable):
         return samples.each(work, least=least)
 
     def _uncertainty(
-        self, method: str | None, rng: Seed = None, n_resamples: int = 9999
+        self, method: str | None, rng: Seed = None, n_resamples: int = RESAMPLES
     ) -> Uncertainty:
         method = self._estimator.intervals[0] if method is None else method
         return Uncertainty(self._estimator, self._data(), self._solution, method, rng, n_resamples)

@@ -12,6 +12,8 @@ from linefit.intervals.margins import Margins, Spread, critical_t
 from linefit.intervals.method import IntervalMethod
 from linefit.intervals.refits import Changes
 
+RESAMPLES = 9999  # one short of a round number, so that the usual percentiles are whole ranks
+
 
 class Bootstrap(IntervalMethod):
     """The slope's interval lies between percentiles of the refits' angles.

@@ -43,7 +43,7 @@ class NewY(NamedTuple):
     def is_alike_everywhere(self) -> bool:
         return np.size(self.sd) == np.size(self.repeats) == 1  # type: ignore[arg-type]
 
-    def about(self, line: Solution) -> Floats:
+    def total_sd(self, line: Solution) -> Floats:
         """Return its SD about the true line, which takes in any real scatter."""
         assert self.sd is not None
         return np.hypot(self.sd / np.sqrt(self.repeats), column(line.scatter))
@@ -98,7 +98,7 @@ class Margins(NamedTuple):
     """A confidence set for the slope, and a band about the line.
 
     A batch keeps each field as floats, with NaN for a sample that has too few points, or as a
-    tuple of such. So `dropped` may be a number, and no `multiplier` is an empty tuple.
+    tuple of such. So `dropped` may be a number, and an empty tuple stands for no `multiplier`.
     """
 
     line: Solution
@@ -127,7 +127,7 @@ class Margins(NamedTuple):
             factor = self.multiplier(from_centre) / self.multiplier()
             below, above = factor * below, factor * above
         if new is not None:
-            margin = column(self.per_sd) * new.about(self.line)
+            margin = column(self.per_sd) * new.total_sd(self.line)
             below, above = np.hypot(below, margin), np.hypot(above, margin)
         height = height_of(self.line, x)
         return height - below, height + above

@@ -82,7 +82,7 @@ def _walk(
 ) -> tuple[Floats, Floats]:
     """Move each way from `x`, through infinity if need be, until the band for a new y loses `y`."""
     line = interval.line._solution
-    rise = abs(column(line.slope)) * unit
+    rise = abs(column(line.slope)) * unit  # about a band's width, the unit of `band_from`
 
     def outside(place: Floats) -> Floats:
         """Positive if `y` is below the band of every reading, or above, and so is the line."""
