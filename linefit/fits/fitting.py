@@ -1,6 +1,5 @@
 """The one way from points to a fitted line, which every named function takes."""
 
-import warnings
 from dataclasses import replace
 from functools import cache
 from inspect import Parameter, signature
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linefit.core.exceptions import UndefinedLineError, UndefinedLineWarning
+from linefit.core.exceptions import UndefinedLineError, warn_of_undefined
 from linefit.core.inputs import as_error_bars, as_samples
 from linefit.core.options import check_choice
 from linefit.core.samples import Samples, plain
@@ -53,7 +52,7 @@ def fit_line(
         raise UndefinedLineError(f"`{method}` has no best line: {_why(estimator, samples)}.")
     if undefined:
         message = f"{undefined} of {slope.size} fits have no best line; their slopes are NaN."
-        warnings.warn(message, UndefinedLineWarning, stacklevel=3)
+        warn_of_undefined(message)
     centre = plain(line.x), plain(line.y)
     return RESULTS.get(method, LineFit)(slope, centre, method, estimator, samples, line)
 

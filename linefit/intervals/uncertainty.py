@@ -1,6 +1,5 @@
 """The interval methods by name, and running one over the samples of a fit."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from linefit.core.exceptions import UndefinedLineWarning
+from linefit.core.exceptions import warn_of_undefined
 from linefit.core.options import as_count, check_choice
 from linefit.core.printing import method_note
 from linefit.core.samples import Points, Samples
@@ -141,7 +140,7 @@ class Uncertainty:
         if count and self.method == "bootstrap":
             total = self.n_resamples * np.size(self.line.slope)
             message = f"{count} of {total} resamples had no best line, and were left out."
-            warnings.warn(message, UndefinedLineWarning, stacklevel=4)
+            warn_of_undefined(message)
 
 
 def _fewest_resamples(alpha: float) -> int:

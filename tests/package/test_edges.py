@@ -123,3 +123,18 @@ def test_the_bisector_of_an_exact_line_has_the_ratio_of_a_nearly_exact_one():
     b = np.tan(0.8 * np.arctan(s_xy / s_xx) + 0.2 * np.arctan(s_yy / s_xy))
     ratio = np.sqrt(b * (s_yy - b * s_xy) / (b * s_xx - s_xy))  # from Deming's quadratic
     assert lf.bisector(X, 2 * X, weight=0.2).y_sd_over_x_sd == approx(ratio, rel=1e-2)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: lf.reduced_major_axis([1, 2, 3], [[1, 2, 1], [1, 2, 3]]),
+        lambda: lf.fit_line("reduced_major_axis", [1, 2, 3], [[1, 2, 1], [1, 2, 3]]),
+        lambda: lf.ols([1, 2, 3], [1, 3, 4]).standard_errors("bootstrap", rng=0),
+        lambda: lf.ols([1, 2, 3], [1, 3, 4]).confidence_interval(method="bootstrap", rng=0),
+    ],
+)
+def test_a_warning_names_the_line_of_the_caller(call):
+    with pytest.warns(lf.UndefinedLineWarning) as caught:
+        call()
+    assert (caught[0].filename, caught[0].lineno) == (__file__, call.__code__.co_firstlineno)
