@@ -75,7 +75,8 @@ def test_uncertain_standards_have_no_band_for_new_points():
 
 def test_only_the_outlier_is_ringed():
     ax = panel("line", TABLE.assign(y=np.where(X == 14, 280, Y)), purpose="predict")
-    assert ax.collections[0].get_offsets().tolist() == [[14, 280]]
+    rings = ax.collections[0]
+    assert rings.get_offsets().tolist() == [[14, 280]] and rings.get_edgecolor().size
 
 
 def bar_ends(ax):

@@ -307,6 +307,7 @@ def test_parallel_groups_have_a_common_slope_and_an_elevation_each():
         (2, {}, "test, giving the largest p under any assumption."),
         (2, {"stated_slope": 2}, "A common slope of 2 is not rejected at 5%."),
         (2, {"stated_slope": 3}, "A common slope of 3 is rejected at 5%."),
+        (3, {}, "Lines that are not parallel have no common slope or elevations to compare."),
         (3, {"stated_slope": 2}, "A slope of 2 is rejected at 5% for b."),
         (2.14, {"stated_slope": 2.07, "x_sd": 0}, "at 5% for no group whose line is straight."),
         (2, {"x_sd": 0, "y_sd": 0.3}, "cannot explain the scatter for a and b. We compared"),
