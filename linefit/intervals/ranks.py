@@ -1,4 +1,11 @@
-"""Intervals for Passing and Bablok's line, from the ranks of the slopes between pairs of points."""
+"""Intervals for Passing and Bablok's line, from the ranks of the slopes between pairs of points.
+
+Chapter 16 explains the line.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
 
 import numpy as np
 from scipy.stats import rankdata
@@ -8,7 +15,7 @@ from linefit.core.rounding import grid_step
 from linefit.core.samples import Points
 from linefit.core.types import Floats, Numbers
 from linefit.estimators.base import Estimator, Solution
-from linefit.estimators.passing_bablok import middles
+from linefit.estimators.passing_bablok import Middle, middles
 from linefit.intervals.margins import USUAL_ALPHA, Margins, Spread, critical_t
 from linefit.intervals.method import IntervalMethod, Reading
 
@@ -31,7 +38,10 @@ class Rank(IntervalMethod):
     def __init__(self, estimator: Estimator, points: Points, line: Solution) -> None:
         super().__init__(estimator, points, line)
         n = points.n
+        # For each sample, a function from a count of middle pairs to the slopes that enclose them.
         self.ranked = list(middles(points))
+
+        # The rest is ours, for `errors` and for `AdjustedRank`.
         self.residuals = line.residuals(points)
         # The paper's variance of Kendall's score needs errors of one size. The shares' does not.
         self.even_variance = np.full_like(line.slope, n * (n - 1) * (2 * n + 5) / 18)
@@ -48,6 +58,7 @@ class Rank(IntervalMethod):
         return Spread(self.line, margins.pivot, margins.shift, tilt).scaled(1 / margins.per_sd)
 
     def margins(self, alpha: Numbers) -> Margins:
+        """Only for `errors`: the published interval is in `readings`."""
         low, high = self._enclosing(self._published_pairs(alpha))
         return self._margins(low, high, critical_t(alpha, np.inf), stuck=0)
 
@@ -68,7 +79,12 @@ class Rank(IntervalMethod):
 
     def _enclosing(self, pairs: Floats) -> tuple[Floats, Floats]:
         """Return the slopes that enclose so many of the middle pairs."""
-        ends = [middle(count) for middle, count in zip(self.ranked, np.ravel(pairs), strict=True)]
+        return self._for_each_sample(lambda middle, count: middle(count), pairs)
+
+    def _for_each_sample(
+        self, find_ends: Callable[..., tuple[float, float]], *counts: Floats
+    ) -> tuple[Floats, Floats]:
+        ends = list(map(find_ends, self.ranked, *map(np.ravel, counts)))
         low, high = np.transpose(ends).reshape(2, *np.shape(self.line.slope))
         return low, high
 
@@ -131,18 +147,25 @@ class AdjustedRank(Rank):
 
     def _limits(self, alpha: Numbers) -> tuple[Floats, Floats]:
         """Return the limits of the slope, before any allowance for rounding."""
-        n, published = self.points.n, self._published_pairs(alpha)
         wanted = critical_t(alpha, self.degrees) * np.sqrt(self.variance)
-        # A few points have too few pairs for the adjustment. Then go as far as the pairs reach,
-        # or if that is unbounded, fall back on the paper's limits.
-        between_extremes = n * (n - 1) / 2 - 1
-        possible = np.minimum(wanted, between_extremes)
-        low, high = self._enclosing(np.maximum(possible, published))
-        unbounded = (low > high) | np.isinf(low) | np.isinf(high)
-        if unbounded.any():
-            paper_low, paper_high = self._enclosing(published)
-            low, high = np.where(unbounded, paper_low, low), np.where(unbounded, paper_high, high)
-        return low, high
+        wanted = np.minimum(wanted, self.points.n**2)  # which is more than all the pairs
+        published = self._published_pairs(alpha)
+        return self._for_each_sample(_bounded_if_possible, wanted, published)
+
+
+def _bounded_if_possible(middle: Middle, wanted: float, published: float) -> tuple[float, float]:
+    """Enclose the `wanted` pairs, or the most that stay bounded, but never under the paper's."""
+
+    ends = middle(wanted)
+    if not _is_unbounded(*ends):
+        return ends
+    counts = range(math.ceil(wanted))
+    too_many = bisect_left(counts, True, key=lambda pairs: _is_unbounded(*middle(pairs)))
+    return middle(max(too_many - 1, published))
+
+
+def _is_unbounded(low: float, high: float) -> bool:
+    return not -np.inf < low <= high < np.inf
 
 
 def _shares(along: Floats, residuals: Floats) -> Floats:
@@ -150,7 +173,8 @@ def _shares(along: Floats, residuals: Floats) -> Floats:
 
     Of two points, the one with the larger residual decides whether the pair counts for or against.
     So a point's share is the number of smaller residuals before it along the line, less the number
-    after it. Placing the points in groups avoids looking at every pair.
+    after it. Placing the points in groups avoids looking at every pair. The shares come back in
+    order of the residuals' size.
     """
     group = GROUPS * rankdata(along, axis=-1) // (along.shape[-1] + 1)
     by_size = np.lexsort((along, abs(residuals)))

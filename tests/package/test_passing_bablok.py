@@ -2,7 +2,7 @@
 
 import tracemalloc
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import inf, sqrt
 from statistics import NormalDist, median
 
@@ -128,3 +128,17 @@ def test_it_finds_the_true_slope_at_the_error_ratio_that_it_reports():
     x, y = true + 0.5 * errors[0], 4 * true + errors[1]  # an error ratio of sqrt(4)
     fit = lf.passing_bablok(x, y)
     assert (fit.slope, fit.y_sd_over_x_sd) == pytest.approx((4, 2), rel=0.03)
+
+
+@pytest.mark.parametrize("n", [5, 8, 12])
+def test_a_higher_level_never_gives_a_narrower_set(n):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(100, n)) + rng.normal(size=(2, 100, n))  # so weak that sets run wide
+    fit = lf.passing_bablok(x, y)
+    is_finite = np.isfinite(fit.slope)
+    sets = [fit.confidence_interval(level).slope for level in (0.8, 0.9, 0.95, 0.99)]
+    for lower, higher in pairwise(sets):
+        assert (higher.low <= lower.low)[is_finite].all()
+        assert (higher.high >= lower.high)[is_finite].all()
+    published = fit.confidence_interval(method="rank").slope
+    assert (np.isfinite(sets[2].width) == np.isfinite(published.width)).all()
