@@ -66,8 +66,8 @@ class Estimator(ABC):
     assumption: str
     intervals: tuple[str, ...] = ("jackknife", "bootstrap")  # the first is the default
     through_origin: bool = False
-    # As the correlation goes through 0, the slope changes sign by way of the vertical, or by a
-    # jump, or else by way of the horizontal.
+    # As the correlation goes through 0, the slope may change sign by way of the vertical, or by a
+    # jump, or else only by way of the horizontal.
     passes_vertical: bool = True
     jumps_sign: bool = False
     why_undefined: str = "several lines fit equally well. Report that the data show no direction"
@@ -98,7 +98,7 @@ class Estimator(ABC):
     def error_shape(self, points: Points, line: Solution) -> tuple[Floats, Floats, Numbers]:
         """Return the error SDs of x and y that are assumed, up to a factor, and their correlation.
 
-        A line that assumes no ratio is given that of the reduced major axis.
+        A line that assumes no ratio is given |slope|, as if it were a reduced major axis.
         """
         ratio = np.where(np.isnan(line.error_ratio), abs(line.slope), line.error_ratio)
         return *direction(column(ratio)), 0.0
@@ -108,6 +108,7 @@ class Estimator(ABC):
         cos, sin = direction(column(line.slope))
         x_sd, y_sd, rho = self.error_shape(points, line)
         from_x, from_y = -sin * x_sd, cos * y_sd  # what each error adds to the distance across
+        # The covariance of each error with that distance, over the error's own SD.
         with_x, with_y = from_x + rho * from_y, from_y + rho * from_x
         sd = np.hypot(with_x, np.sqrt(1 - rho**2) * from_y)
         sd = np.where(sd == 0, np.inf, sd)  # errors along the line cannot bring a point to it

@@ -16,6 +16,7 @@ from linefit.core.line import column
 from linefit.core.types import Floats, Numbers
 
 # A floor c is the level at which the growing part of an error overtakes the constant part.
+# Chapter 18 calls it the knee.
 LEAST_FLOOR = 1e-7  # for standards that span seven decades
 GREATEST_FLOOR = 3.0  # beyond this, the errors are all but of one size
 FLOOR_STEPS = np.linspace(0, 1, 20)  # from the least floor to the greatest, in equal ratios

@@ -34,7 +34,7 @@ class Rule(Estimator):
     slope: Callable[[Moments], Floats]
     error_ratio: Callable[[Moments], Floats]
     exact_set: exact_sets.ExactSet | None = None  # without one, the slope plus or minus t errors
-    # If the error ratio follows the sample's spreads, a set that takes it as fixed is too wide.
+    # For the ranged axis: its set takes as fixed a ratio that came from the data, so is too wide.
     set_is_too_wide: bool = False
     intervals: tuple[str, ...] = INTERVALS
     why_undefined: str = NO_DIRECTION

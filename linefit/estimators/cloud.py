@@ -39,11 +39,11 @@ class Trial(NamedTuple):
     """The best line at a given angle, for each sample."""
 
     chi_square: Floats
-    score: Floats  # sum(W e f), which is minus half the derivative of chi-square by the angle
+    score: Floats  # sum(W e f), the numerator of S: minus half the derivative of chi-square
     weights: Floats  # W: one over the variance of each point's distance e from the line
     feet: Floats  # f: positions along the line, from the weighted centroid
     pulls: Floats  # W e
-    slides: Floats  # how far each point moves along the line, on the way to its foot
+    slides: Floats  # each point's position along the line, less its foot's
 
 
 class Cloud(NamedTuple):

@@ -27,7 +27,7 @@ SEARCH = dict(method="lm", x_scale="jac", ftol=1e-14, xtol=1e-15, gtol=1e-15, ma
 MOST_ROUNDS = 4  # each starts with steps that suit the last one's answer
 OUTSIDE_DOMAIN = 1e100  # stands for a residual that is NaN: huge, but its square can be stored
 DISTINCT_EFFECTS = 10  # the parameters' effects must differ by this many times their own error
-NEAR_BOTTOM = 1e-8  # of chi-square: all that one more step may gain, at a minimum
+NEAR_BOTTOM = 1e-8  # at a minimum, one more step gains less than this share of chi-square
 POOR_FIT = 2  # chi-square for each point: twice what is expected, so perhaps a false minimum
 
 
@@ -41,7 +41,9 @@ class Minimum(NamedTuple):
 
 def search(curve: Curve, start: Floats) -> Minimum:
     """Return the best curve that `start` leads to."""
-    start = np.nextafter(start, 0)  # x ** 1 has a wider domain than any power near it
+    # Step off whole numbers. x ** 1 is defined below x = 0, but no power near it is, so a foot
+    # there would have no derivative by that power.
+    start = np.nextafter(start, 0)
     best = _descend(curve, start)
     if best.chi_square > POOR_FIT * curve.x.size:
         # Far from the points, the feet can mislead. So also start from a fit that takes x as exact.
@@ -70,7 +72,7 @@ def _descend(curve: Curve, p: Floats) -> Minimum:
         # Near the bottom, chi-square is too flat to steer by, so take one last linear step.
         step = here.solver() @ here.residuals
         gain = norm(here.design @ step) ** 2
-        size, noise = norm(here.residuals), norm(curve.noise * here.weights)
+        size, noise = norm(here.residuals), norm(curve.noise * here.per_sd)
         chi_square, its_rounding = float(size**2), noise * (size + noise)
         if gain < NEAR_BOTTOM * chi_square + its_rounding:
             return Minimum(curve, p + step, chi_square)

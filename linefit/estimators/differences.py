@@ -1,7 +1,8 @@
 """Finite differences of a user's curve, which may have any scale, in x or in its parameters.
 
 A step that is too short is lost in the rounding of the curve, which is called its `noise`. A step
-that is too long sees the curve bend. So each step is as long as it can be and still look straight.
+that is too long sees the curve bend. So each step is shortened until the curve looks straight
+across it. A parameter's step may also be lengthened.
 """
 
 from collections.abc import Callable

@@ -108,20 +108,20 @@ def fit_profiles(points: Points, through_origin: bool) -> Profiles:
 
     # Step 3. Fit e, what the unweighted line leaves. That is small, so its sums keep their digits.
     origin = np.zeros_like(span) if through_origin else least_x
-    u = (points.x - column(origin)) / column(span)
+    places = (points.x - column(origin)) / column(span)
     y_unit = np.where(m.s_y > 0, m.s_y, 1)
     per_x = m.r / m.s_x  # the unweighted slope
     explained = column(per_x) * (points.x - column(m.x_mean))
     e = (points.y - column(m.y_mean)) / column(y_unit) - explained
     degrees = points.n - (1 if through_origin else 2)
-    sums = weighted_sums(u, e, levels, coefficients, least_floor)
+    sums = weighted_sums(places, e, levels, coefficients, least_floor)
     lines = weighted_lines(sums, degrees, through_origin)
     shares = softmax(lines.log_likelihoods + np.log(priors), axis=-1)
 
     # Readings that vary by less than a step round alike, so averaging does not remove that error.
     least_variance = np.minimum(_rounding_variance(points.y, y_unit), np.mean(e * e, axis=-1))
     at_middles = lines.variances * np.vecdot(coefficients, powers(lines.middles).mT)
-    stuck = 0 if through_origin else np.maximum(column(least_variance) - at_middles, 0)
+    missing_variance = 0 if through_origin else np.maximum(column(least_variance) - at_middles, 0)
 
     # Put the unweighted line back.
     unweighted_slope = column(per_x * span)
@@ -139,7 +139,7 @@ def fit_profiles(points: Points, through_origin: bool) -> Profiles:
         heights=column(height_at_origin) + unweighted_slope * lines.middles + lines.heights,
         slopes=unweighted_slope + lines.slopes,
         variances=lines.variances,
-        height_variances=lines.height_variances + stuck,
+        height_variances=lines.height_variances + missing_variance,
         slope_variances=lines.slope_variances,
     )
 

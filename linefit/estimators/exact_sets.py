@@ -1,7 +1,8 @@
 """The slopes that normal theory cannot rule out, for the closed forms that have such a test.
 
 Each takes the moments, the fitted slope, the error ratio, and `reach`, which is the critical t
-times sqrt((1 - r^2) / degrees of freedom). Each returns the start and end of the set.
+times sqrt((1 - r^2) / degrees of freedom). Each returns the start and end of the set. If the
+start is above the end, the set runs through the vertical.
 """
 
 from collections.abc import Callable
@@ -40,6 +41,7 @@ def axis(m: Moments, slope: Floats, delta: Numbers, reach: Floats) -> tuple[Floa
     ----------
     Creasy (1956). Confidence limits for the gradient in the linear functional relationship.
         Journal of the Royal Statistical Society, Series B 18, 65-69.
+    Jolicoeur and Mosimann (1968) give the same set for the major axis.
     """
     _, q, gap = axis_shape(m, delta)
     sine_of_width = 2 * reach * q / gap

@@ -2,7 +2,8 @@
 
 Measure x and y in units of the point's own SDs. Its foot is then the nearest place on the curve,
 from which the way to the point is at a right angle to the tangent. So start below or above the
-point, and slide along the curve until the way to the point has no part along the tangent.
+point, and slide along the curve until the way to the point has no part along the tangent. That
+finds the nearest place that sliding reaches: a wavy curve could have a nearer one, further off.
 """
 
 from typing import NamedTuple
@@ -20,6 +21,7 @@ CLEARANCE = 1e-3  # in SDs of x: room for a finite difference
 MOST_MOVES = 100  # a smooth curve needs about five
 FOOT_ACCURACY = 1e-8  # of the distance to the point, whose error is then this squared
 LEAST_STIFFNESS = 0.1  # inside a tight bend, Newton's method would leap, or go the wrong way
+PUSH = 0.1  # in SDs: enough to leave a farthest place, after which the foot slides by itself
 WORSE_BY_ROUNDING = 0.1  # of the noise: a move that loses no more than this still counts as a gain
 SPEED_UP, SLOW_DOWN = 1.5, 8  # the pace recovers gently after a good move, and drops after a bad
 LEAST_PACE = 1e-13  # a foot that is slowed to this can go no further
@@ -31,7 +33,7 @@ class CurveFeet(NamedTuple):
 
     x: Floats
     residuals: Floats  # in SDs
-    weights: Floats  # how fast the residuals fall as the curve is raised
+    per_sd: Floats  # how fast the residuals fall as the curve is raised: one over a vertical SD
 
 
 class Way(NamedTuple):
@@ -65,7 +67,7 @@ def find_feet(
     h = first_x_steps(x, y, x_sd, noise)
     pace = np.ones_like(x)  # the share of Newton's move that each foot dares to take
     for _ in range(MOST_MOVES):
-        # 1. Find the direction of the tangent, in SDs. Stop if every way is across it.
+        # 1. Find the direction of the tangent, in SDs.
         slope, bend, h = slopes_and_bends(f, feet, heights, h, noise)
         slope_in_sds = slope * x_sd / y_sd
         cos = 1 / np.hypot(1, slope_in_sds)
@@ -73,14 +75,21 @@ def find_feet(
         way = way_from(feet, heights)
         along = way.along(cos, sin)
         tolerance = FOOT_ACCURACY * way.distance + noise_in_sds / NOISE_MARGIN
-        moving = (abs(along) > tolerance) & (pace > LEAST_PACE)
+        # The second derivative of half the squared distance: 1 less the bend times the way across.
+        x_per_length = x_sd * cos
+        stiffness = 1 - way.up * bend * x_per_length**2 / y_sd
+
+        # Stop if every way is across the tangent. But from deep inside a bend, as above the bottom
+        # of a parabola, such a place is the farthest nearby: so push off from it.
+        is_across = abs(along) <= tolerance
+        is_farthest = is_across & (stiffness < 0)
+        moving = (~is_across | is_farthest) & (pace > LEAST_PACE)
         if not moving.any():
             break
 
         # 2. Slide along it. If the curve bends towards the point, the foot must go further.
-        x_per_length = x_sd * cos
-        stiffness = np.maximum(1 - way.up * bend * x_per_length**2 / y_sd, LEAST_STIFFNESS)
-        new_feet = feet + pace * x_per_length * along / stiffness
+        slide = np.where(is_farthest, PUSH, along / np.maximum(stiffness, LEAST_STIFFNESS))
+        new_feet = feet + pace * x_per_length * slide
         new_heights = f(new_feet)
 
         # 3. Undo a move that leads away from the point, or off the curve, and try it more gently.
@@ -92,6 +101,7 @@ def find_feet(
     # A foot that is held at an end of the curve has no tangent to measure from.
     held = abs(along) > STOPPED_SHORT * tolerance
     residuals = np.where(held, np.copysign(way.distance, way.up), way.across(cos, sin))
+    # Raising the curve shortens the way by the share of it that is vertical.
     vertical_share = np.where(held, abs(way.up) / way.distance, cos)
     return CurveFeet(feet, residuals, vertical_share / y_sd)
 

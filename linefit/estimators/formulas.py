@@ -41,7 +41,7 @@ def reduced_slope(m: Moments) -> Floats:
 
 
 def _turned_over(values: Floats, steep: NDArray[np.bool_]) -> Floats:
-    """Take reciprocals where a cloud is steep. Refits are usually all alike, which is quicker."""
+    """Take reciprocals where a cloud is steep. It is quicker if all are, or none."""
     if not steep.any():
         return values
     reciprocals = 1 / values
@@ -71,6 +71,8 @@ def axis_shape(m: Moments, delta: Numbers) -> Shape:
 
 def deming_slope(m: Moments, delta: Numbers) -> Floats:
     """The root of Deming's quadratic, in the form that never subtracts nearly equal numbers.
+
+    That is Chapter 9's formula, (D + root) / (2 S_xy), with top and bottom multiplied by root - D.
 
     References
     ----------

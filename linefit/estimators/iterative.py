@@ -30,7 +30,7 @@ from linefit.estimators.newton import FirstSteps, first_steps, settle, sums_of_o
 # Up to this many points every refit is exact. Beyond, one step gives a standard error to about 1%.
 MOST_POINTS_TO_REFIT = 200
 LARGE_INFLUENCE = 0.05  # a share of the jackknife's variance, so fewer than 20 points can have it
-BALANCED = 1e-6  # of what leaving out a point upsets an equation by: far more than a refit leaves
+BALANCED = 1e-6  # an equation holds if it is within this share of `FirstSteps.upsets` of 0
 FAR_TURN = 0.2  # radians: a refit that turns further may have passed a better line on the way
 
 
@@ -57,7 +57,10 @@ class Iterative(Estimator):
 
     @abstractmethod
     def terms(self, points: Points, trial: Unknowns) -> list[Floats]:
-        """Return each rescaled point's term in the sum for each unknown, which may be complex."""
+        """Return each rescaled point's term in the sum for each unknown.
+
+        The trial may be complex, which is how `newton.py` finds derivatives.
+        """
 
     def equations(self, sums: list[Floats], n: int) -> Floats:
         """Turn the sums over `n` points into values that are 0 at the fit."""
@@ -110,8 +113,8 @@ class Iterative(Estimator):
             return self.equations([total(term) for term in terms], points.n)
 
         settled = settle(equations, first, self._bound)
-        # Steps also stop if the derivatives are far out, as when scatter frees a line that an exact
-        # point had pinned. So check the equations: but not the variance's, which may be held at 0.
+        # Steps also stop if the derivatives are badly wrong, as when scatter frees a line that an
+        # exact point had pinned. So check the equations, except the variance's, which may be at 0.
         holds = abs(equations(slice(None), settled)) <= BALANCED * first.upsets
         is_solved = holds[: self.parameter_count].all(axis=0)
         return np.where(is_solved, settled, np.nan)

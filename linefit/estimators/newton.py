@@ -39,7 +39,7 @@ class FirstSteps(NamedTuple):
     shares: Floats  # the step's square, as a share of the sum of those of all the refits
     # Two yardsticks, which are the same for all the refits of a sample:
     spreads: Floats  # the root of that sum, which is the jackknife's standard error
-    upsets: Floats  # likewise, for how far from 0 each equation is when a point is left out
+    upsets: Floats  # the root sum of squares, over the refits, of each equation at the full fit
 
     def of(self, chosen: Chosen) -> "FirstSteps":
         """Keep only some of the refits."""
@@ -83,8 +83,8 @@ def first_steps(
 def newton_step(values: Floats, derivatives: Floats, least_step: Floats) -> Floats:
     """Solve `values + derivatives @ step = 0` by Gauss's elimination.
 
-    If the last step would be below `least_step`, it is held there. Its own equation is then given
-    up, and the others still hold.
+    If the last unknown's step would be below `least_step`, it is held there. Its own equation is
+    then given up, and the others still hold.
     """
     if len(values) == 1:
         return np.fmax(-values / derivatives[0], least_step)

@@ -42,6 +42,7 @@ def _by_counting(x: Floats, y: Floats) -> SlopeAt:
 
     Sort the points along the diagonal, and again by their height above a trial line. The pairs
     that change places are those whose slopes rank below the line's, and Kendall's tau counts them.
+    Angles are measured from the diagonal, so a right angle either way is a slope of -1.
     """
     diagonal_order = np.lexsort((y, x + y))
     x, y = x[diagonal_order], y[diagonal_order]
@@ -131,8 +132,8 @@ class PassingBablok(Estimator):
 
     def solve(self, points: Points) -> Solution:
         x_centre = np.median(points.x, axis=-1)
-        # A span just short of 0 picks the middle slope, or the middle two.
-        middle_two = [ends(-0.5) for ends in middles(points)]
+        # A span of 0 picks the middle slope, or the middle two.
+        middle_two = [ends(0) for ends in middles(points)]
         low, high = np.transpose(middle_two).reshape(2, *x_centre.shape)
         straddles_vertical = low > high
         slope = np.where(straddles_vertical, np.nan, (low + high) / 2)

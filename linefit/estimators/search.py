@@ -2,6 +2,7 @@
 
 Survey chi-square at many angles, go to the bottom of each dip, and keep the lowest. This is our own
 way to York's line: his iteration finds whichever minimum is near its start.
+See Chapter 12.
 """
 
 from itertools import product
@@ -15,7 +16,8 @@ from linefit.core.samples import BLOCK
 from linefit.core.types import Floats
 from linefit.estimators.cloud import Cloud
 
-# A point's weight changes within an angle of about its thinness: its ellipse's width over length.
+# A point's weight changes within an angle of about its thinness. That is about its ellipse's width
+# over its length, and 1/2 for a circle.
 ANGLES_PER_THINNESS = 24  # over half a turn, this puts about eight angles within that range
 MOST_EVEN_ANGLES = 360  # thinner ellipses get extra angles, only in the directions that need them
 WIDEST_EXTRA_TURN = 0.03  # radians: a few of the finest even steps
@@ -138,7 +140,10 @@ def _descend(cloud: Cloud, angle: Floats, low: Floats, high: Floats) -> tuple[Fl
     whole_variance = cloud.x_sd**2 + cloud.y_variance
     for _ in range(MOST_STEPS):
         trial = cloud.trial(angle)
-        # Half the second derivative of chi-square. With small errors it is near sum(W f^2).
+        # Half the second derivative of chi-square, which with small errors is near sum(W f^2).
+        # Turning changes both e and W. The pull W e falls at the rate W (along - 2 slides), so the
+        # slide counts twice, where a foot has it only once. The second sum is what is left from
+        # the change in the covariance.
         arms = cloud.deviations(trial.feet - trial.slides, trial.weights)
         variance_along = whole_variance - np.reciprocal(trial.weights)
         curvature = np.vecdot(trial.weights, arms**2) - np.vecdot(variance_along, trial.pulls**2)

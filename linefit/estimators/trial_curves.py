@@ -21,7 +21,7 @@ class Tangent(NamedTuple):
 
     feet: Floats
     residuals: Floats
-    weights: Floats  # one over the SD of each point's vertical distance from the curve
+    per_sd: Floats  # one over the SD of each point's vertical distance from the curve
     design: Floats
 
     def effects(self) -> Floats:
@@ -79,10 +79,10 @@ class Curve:
 
     def tangent(self, p: Floats, scatter: float = 0.0) -> Tangent:
         """Find the feet, and how fast each parameter lowers each residual."""
-        feet, residuals, weights = self.feet(p, scatter)
-        design = weights[:, None] * self.gradient(partial(self.f, feet), p)
+        feet, residuals, per_sd = self.feet(p, scatter)
+        design = per_sd[:, None] * self.gradient(partial(self.f, feet), p)
         lost = np.isnan(design)  # a foot at an end of the curve, which the step has moved past it
         if lost.any():
             with_new_feet = self.gradient(lambda q: self.feet(q, scatter).residuals, p)
             design = np.where(lost, -with_new_feet, design)
-        return Tangent(feet, residuals, weights, design)
+        return Tangent(feet, residuals, per_sd, design)

@@ -25,7 +25,8 @@ class WeightedDeming(Iterative):
     """Weight each point by one over the square of its true level, which the line estimates.
 
     At level 1 the error SDs of x and y are taken to be p and q, where p^2 + q^2 = 1. A point's
-    level is the mean of its foot's x and y, each weighted by its precision: q^2 x + p^2 y.
+    level is the mean of its foot's x and y, each weighted by its precision: q^2 x + p^2 y. With
+    equal CVs, that is the plain mean of Chapter 16.
 
     References
     ----------
@@ -77,7 +78,7 @@ class WeightedDeming(Iterative):
         # The way to the foot raises x by b p^2 and lowers y by q^2, for each unit of pull.
         pulls = line.residuals(points) / (q**2 + (b * p) ** 2)
         to_foot = (p * q) ** 2 * (b - 1) * pulls
-        return abs(of_reading + np.nan_to_num(to_foot))
+        return abs(of_reading + np.nan_to_num(to_foot))  # only a level's square matters
 
     def error_shape(self, points: Points, line: Solution) -> tuple[Floats, Floats, Numbers]:
         p, q = direction(self.ratio)
@@ -98,7 +99,8 @@ class WeightedDeming(Iterative):
         (level_of_reading,) = points.columns
         at_level_1 = Cloud(points.x, points.y, p, 0 * q, q**2).turned(trial.angle)
         _, pulls, feet = at_level_1.from_line(trial.offset)
-        excess_slope = np.sin(trial.angle) - np.cos(trial.angle)  # b - 1, on the turned axes
+        # This is (b - 1) cos(angle), since these pulls are those of `_levels` over cos(angle).
+        excess_slope = np.sin(trial.angle) - np.cos(trial.angle)
         levels = level_of_reading + column((p * q) ** 2 * excess_slope) * pulls
         weighted_pulls = pulls / levels**2
         return [weighted_pulls * feet, weighted_pulls]

@@ -38,7 +38,10 @@ class WeightedLines(NamedTuple):
 def weighted_sums(
     u: Floats, e: Floats, levels: Floats, coefficients: Floats, least_floor: Floats
 ) -> Floats:
-    """Return the sums of w, w u, w e, w u^2, w u e, w e^2 and log w, for each candidate's w."""
+    """Return the sums of w, w u, w e, w u^2, w u e, w e^2 and log w, for each candidate's w.
+
+    e is regressed on u, and the weights go by `levels`. The two differ only through the origin.
+    """
     terms = np.stack([np.ones_like(u), u, e, u * u, u * e, e * e])
     if u.shape[-1] > MOST_POINTS_UNPOOLED:
         levels, terms = _pooled(levels, terms, least_floor)

@@ -61,7 +61,10 @@ class York(Iterative):
         return Points(x, y, errors), axes.x_unit, axes.y_unit
 
     def terms(self, points: Points, trial: Unknowns) -> list[Floats]:
-        """The sums of W e f and of W e are 0 at the fit, and that of W e^2 is chi-square."""
+        """The sums of W e f and of W e are 0 at the fit, and that of W e^2 is chi-square.
+
+        The last is used only if scatter is fitted.
+        """
         x_sd, y_shared_sd, y_own_variance = points.columns
         y_own_variance = y_own_variance + column(trial.variance)
         turned = Cloud(points.x, points.y, x_sd, y_shared_sd, y_own_variance).turned(trial.angle)
@@ -85,6 +88,7 @@ class IntrinsicScatter(York):
     fits_scatter: bool = True
 
     def check(self, samples: Samples) -> None:
+        """Exact points are allowed here, since the scatter gives them a variance."""
         samples.require(self.parameter_count + 1, "Fitting the scatter")
 
     def solve(self, points: Points) -> Solution:

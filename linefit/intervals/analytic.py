@@ -65,7 +65,8 @@ class Normal(IntervalMethod):
 
     def errors(self) -> Spread:
         m, scatter, root_degrees = self.m, self.scatter, self.degrees**0.5
-        # For normal data, log k and r are uncorrelated, with SDs of scatter and scatter^2.
+        # For normal data, log k and r are uncorrelated. Their SDs are scatter and scatter^2, each
+        # over the root of the degrees of freedom.
         by_k, by_r = _gradient(self.rule, m)
         tilt = m.k * np.hypot(by_k, by_r * scatter) * scatter / root_degrees
         # Any line but y on x leaves more than the least scatter in y.
@@ -85,7 +86,7 @@ class Normal(IntervalMethod):
     def exact_set(self, t: Numbers) -> tuple[Floats, Floats]:
         """Return the slopes that the line's own test, with this critical value, does not reject."""
         assert self.rule.exact_set is not None
-        reach = t * self.scatter / self.degrees**0.5
+        reach = t * self.scatter / self.degrees**0.5  # the margin of y on x, on z-scores
         return self.rule.exact_set(self.m, self.line.slope, self.line.error_ratio, reach)
 
 

@@ -40,7 +40,7 @@ class Bootstrap(IntervalMethod):
         super().__init__(estimator, points, line)
         refits = self._refits(np.random.default_rng(seed), n_resamples, progress)
         self.changes = Changes(estimator, estimator.moments(points), line, refits, n_resamples)
-        # Beyond the most extreme resample, nothing is ruled out: so add half a turn each way.
+        # Beyond the most extreme resample, nothing is ruled out: so add -pi and pi at the ends.
         with_ends = np.insert(self.changes.turns, [0, 0], [-np.pi, np.pi], axis=-1)
         self.turns = np.sort(with_ends)  # those of refits with no line come last
         self.count = n_resamples - self.changes.undefined

@@ -46,7 +46,7 @@ class PatternCheck(Jackknife):
         return self.root_sums.scaled(self.correction)
 
     def margins(self, alpha: Numbers) -> Margins:
-        uncorrected = super().errors()
+        uncorrected = super().errors()  # the plain jackknife's
         return uncorrected.times(mild_t(alpha, self.degrees, self.by_leverage))
 
     def doubts(self, tilt: Numbers) -> Answers:

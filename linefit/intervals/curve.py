@@ -1,8 +1,8 @@
 """Confidence limits for the parameters of a curve: York's score sets, one tangent at a time.
 
 On the true curve, the residuals are unrelated to the feet. So hold one parameter at a trial value,
-refit the rest, and regress the residuals on the design at those feet. The value is ruled out if
-that regression would move it by too many standard errors.
+refit the rest, and regress the residuals on the design: the curve's derivatives by its parameters,
+at those feet. The value is ruled out if that regression would move it by too many standard errors.
 
 The error bars have the same readings as for a line: they are right or all understated by one
 factor, or else the true values scatter about the curve. The limits span those that the data allow.
@@ -49,7 +49,10 @@ class Side(NamedTuple):
         return None if trial is None or np.isnan(trial.scores[self.j]) else trial
 
     def critical(self, trial: Refit) -> float:
-        """The score beyond which the trial is ruled out."""
+        """The score beyond which the trial is ruled out.
+
+        That is z for right bars, and t times the leftover scatter for the other two readings.
+        """
         explained = trial.scores[self.j] ** 2 / degrees_of(self.curve.x, trial.p)
         by_scatter = self.t * np.sqrt(max(trial.mswd - explained, 0))
         if trial.scatter > 0:
@@ -109,7 +112,7 @@ class ScoreLimits:
         if self.mswd <= 1 or self.with_scatter is None:
             return Allowed(understated=True, real=True)
         if_real = self.curve.feet(self.with_scatter.p, self.with_scatter.scatter).residuals
-        return allowed_readings(1 / self.fitted.weights, self.fitted.residuals, if_real)
+        return allowed_readings(1 / self.fitted.per_sd, self.fitted.residuals, if_real)
 
     def limits(self, z: float, t: float) -> Floats:
         """Return the lower and the upper limit of each parameter, in two rows.

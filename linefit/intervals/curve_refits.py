@@ -1,4 +1,9 @@
-"""Refit a curve with one parameter held, or with real scatter, and see what its residuals say."""
+"""Refit a curve with one parameter held, or with real scatter, and see what its residuals say.
+
+This is Gauss and Newton's method. A `Tangent` is the curve made linear at the feet: its residuals,
+and its design of derivatives by each parameter, both already divided by each point's SD. Regress
+the one on the other, move the parameters as that says, and repeat.
+"""
 
 from functools import partial
 from typing import NamedTuple
@@ -34,9 +39,9 @@ def refit(
     """
     for _ in range(MOST_REFIT_STEPS):
         here = curve.tangent(p, scatter)
-        if not np.isfinite(here.effects()).all():
+        if not np.isfinite(here.effects()).all():  # a parameter's effect is NaN, or nothing
             return None
-        solver = here.solver()
+        solver = here.solver()  # turns residuals into the least-squares move
         covariance = solver @ solver.T
         free_move = solver @ here.residuals
         move = free_move if held is None else with_value(free_move, held, 0.0, covariance)
@@ -44,7 +49,7 @@ def refit(
         explained = here.design @ move
         residuals = here.residuals - explained
         mswd = mswd_of(residuals, p)
-        scatter = _better_scatter(scatter, mswd, residuals, here.weights) if real else 0.0
+        scatter = _better_scatter(scatter, mswd, residuals, here.per_sd) if real else 0.0
 
         scatter_settled = scatter == 0 or abs(mswd - 1) < SETTLED_MSWD
         if scatter_settled and norm(explained) < SETTLED_MOVE * max(mswd, 1) ** 0.5:
@@ -72,15 +77,17 @@ def with_value(p: Floats, j: int, value: float, covariance: Floats) -> Floats:
     return p + (value - p[j]) * following
 
 
-def _better_scatter(scatter: float, mswd: float, residuals: Floats, weights: Floats) -> float:
+def _better_scatter(scatter: float, mswd: float, residuals: Floats, per_sd: Floats) -> float:
     """Take one step of Newton's method towards the scatter at which 1 / MSWD is 1."""
-    typical_variance = (norm(residuals) / norm(residuals * weights)) ** 2
+    # The harmonic mean of the points' variances, each weighted by its share of chi-square.
+    typical_variance = (norm(residuals) / norm(residuals * per_sd)) ** 2
     return np.sqrt(np.fmax(scatter**2 + (mswd - 1) * typical_variance, 0))
 
 
 def _variances_from_scatter(curve: Curve, p: Floats, here: Tangent, covariance: Floats) -> Floats:
     """The feet depend on the scatter, which is only estimated: that adds to each variance."""
-    at_measured_x = here.weights[:, None] * curve.gradient(partial(curve.f, curve.x), p)
+    at_measured_x = here.per_sd[:, None] * curve.gradient(partial(curve.f, curve.x), p)
+    # How the design changes from the foot to the measured x, as `lean` does in `scores.py`.
     lean = np.nan_to_num(at_measured_x - here.design)
     # The 2 is the variance of a squared normal residual, from which the scatter is estimated.
     return 2 * norm(lean @ covariance, axis=0) ** 2

@@ -50,7 +50,8 @@ def range_of(
         new_height = height + radius * np.cos(angle) * shift
         return one_by_one(new_height - new_slope * x, new_slope)
 
-    # Find the x whose height the function resembles, as an arm from the pivot.
+    # Find the x whose height the function resembles, as an arm from the pivot. The height at an
+    # arm a changes by shift + a * tilt, so a is the ratio of the function's two rates.
     by_shift = value(NUDGE, 0) - value(-NUDGE, 0)
     by_tilt = value(NUDGE, np.pi / 2) - value(-NUDGE, np.pi / 2)
     arm = by_tilt / by_shift * shift / tilt

@@ -101,7 +101,7 @@ class Jackknife(PlainJackknife):
         self.fewer_degrees = np.fmin(self.degrees, np.fmin(self.by_leverage, by_kurtosis))
 
     def margins(self, alpha: Numbers) -> Margins:
-        # The correction assumes errors of one size, so it may not undercut the plain jackknife.
+        # Step 2's guard: the correction assumes errors of one size, but a far point may be noisier.
         least = mild_t(alpha, self.degrees, self.by_leverage) * (1 - 1 / self.points.n) ** 0.5
         multiplier = Multiplier(self.leverage, self.fewer_degrees, alpha, least)
         times = multiplier()[..., 0]
@@ -142,11 +142,12 @@ class Jackknife(PlainJackknife):
         return self.margins(alpha), everything_where(self._may_be_round(alpha), floor)
 
     def _may_be_round(self, alpha: Numbers) -> Answers:
-        """The F test of roundness, on 2 and n - 2 degrees of freedom.
+        """The likelihood ratio test of roundness, which is an F test on 2 and n - 2 degrees.
 
         An axis's exact set is everything when t^2 exceeds twice that F statistic. So try the set
         at the t that goes with the critical F.
         """
+        # The upper point of F(2, n - 2), in a form that keeps its digits for a tiny alpha.
         critical_f = 1 / fdtri(self.degrees, 2, alpha)
         start, end = self._normal.exact_set(np.sqrt(2 * critical_f))
         return np.isneginf(start) & np.isposinf(end)

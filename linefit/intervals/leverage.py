@@ -53,7 +53,7 @@ class Leverage(NamedTuple):
         return factor, degrees
 
     def correction(self, x: Numbers = np.inf) -> tuple[Floats, Floats]:
-        """Return the factor on the root sum of squares, and the degrees of freedom.
+        """Return 1 / sqrt(tr Q), which corrects the root sum of squares, and the freedom nu.
 
         They are for the height at each `x`, or else for the slope, which is the height infinitely
         far away. To either, a point at z contributes in proportion to p + q z.
@@ -67,7 +67,9 @@ class Leverage(NamedTuple):
         # A vertical line has all its feet at one x, and so gets no correction.
         factor = np.nan_to_num(np.sqrt(true_variance / expected), nan=1)
 
-        # Half the variance of that sum: each point's own part, and the part shared between pairs.
+        # Half the variance of that sum is tr Q^2 = sum g_i^2 (1 - 2 h_i) + sum g_i g_j H_ij^2,
+        # where g is the diagonal of G, and H_ij^2 = w_i w_j (1 + z_i z_j)^2. The first part is
+        # each point's own. The second is shared by pairs, and splits into squares of single sums.
         own = _expanded(self.fourth, p, q, 4)
         by_1, by_z, by_z2 = (_expanded(self.second[k:], p, q, 2) for k in range(3))
         shared = has_intercept * (by_1**2 + 2 * by_z**2) + by_z2**2

@@ -211,6 +211,7 @@ def heights(interval: ConfidenceInterval, x: ArrayLike, new: NewY | None = None)
     positions, shape = positions_for(x, np.shape(interval.line.slope))
     estimate = height_of(interval.line._solution, positions)
     low, high = spanned_band(estimate, interval.readings, lambda each: each.band(positions, new))
+    # A line that may be vertical has no limit on its height.
     unbounded = column(np.isinf(interval.slope.width))
     low, high = np.where(unbounded, -np.inf, low), np.where(unbounded, np.inf, high)
     return values_between(low[shape], high[shape])

@@ -111,7 +111,8 @@ class Margins(NamedTuple):
     per_sd: Numbers  # the margin of a new y, for each unit of its standard deviation
     undefined: Numbers = 0
     dropped: Numbers | Answers = 0  # 1, or true, for a sample in which these are not to count
-    # Where the band needs more standard errors at some x than the slope does, this gives both.
+    # `multiplier(x)` is the number of standard errors for the height at x, and `multiplier()` that
+    # for the slope. The band is scaled by their ratio.
     multiplier: Callable[..., Floats] | tuple[object, ...] = ()
 
     def band(self, x: Floats, new: NewY | None = None) -> tuple[Floats, Floats]:
@@ -133,7 +134,10 @@ class Margins(NamedTuple):
         return height - below, height + above
 
     def band_from(self, x: Floats, y: Floats, new: NewY) -> tuple[Floats, Floats]:
-        """Return the limits for a `new` y at `x`, measured from `y` in widths of that band."""
+        """Return the limits for a `new` y at `x`, measured from `y` in widths of that band.
+
+        So `y` is inside if the two differ in sign.
+        """
         low, high = self.band(x, new)
         width = high - low
         return (low - y) / width, (high - y) / width

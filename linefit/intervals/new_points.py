@@ -1,8 +1,8 @@
-"""Going from a new y back to x.
+"""Going from a new y back to x, as in Chapter 18.
 
 References
 ----------
-Fieller (1954): the set holds every x at which the reading would be no surprise.
+Fieller (1954): the set holds every x at which the new y would be no surprise.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from linefit.intervals.spanning import spanned_band
 MOST_PRINTED = 30  # rows, which is about a screenful
 # The walk from the estimate, through infinity and back, in steps of angle.
 TURNS = np.linspace(0, np.pi, 33)[1:-1]
-TURN_ACCURACY = 1e-12  # radians, of which a usual limit is about one from the estimate
+TURN_ACCURACY = 1e-12  # radians; a usual limit is about 1 radian from the estimate
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +85,7 @@ def _walk(
     rise = abs(column(line.slope)) * unit  # about a band's width, the unit of `band_from`
 
     def outside(place: Floats) -> Floats:
-        """Positive if `y` is below the band of every reading, or above, and so is the line."""
+        """Positive if `y` lies outside the span of the line and all the bands."""
         gap = (height_of(line, place) - y) / rise
         low, high = spanned_band(gap, interval.readings, lambda each: each.band_from(place, y, new))
         return np.maximum(low, -high)

@@ -67,7 +67,7 @@ def plane_errors(axes: Axes, n: int, names: list[str], method: str) -> PlaneErro
 def jackknife_multipliers(axes: Axes, data: Floats, errors: PlaneErrors, alpha: float) -> Floats:
     """Return each parameter's margin by the adjusted jackknife, in its normal standard errors.
 
-    The steps are those for a line, in `jackknife.py`. Each refit is one step of Newton's method.
+    These are steps 2 and 4 for a line, in `jackknife.py`. Each refit is one Newton step.
     """
     n, degrees = len(data), len(data) - axes.centre.size
     places = (data - axes.centre) @ axes.directions.T / axes.singular_values
@@ -109,13 +109,15 @@ def fieller_sets(axes: Axes, n: int, p: Floats, errors: PlaneErrors, t: Numbers)
     t = np.broadcast_to(t, p.shape)[:, None]  # a row for each parameter
     wobbles = _wobbles(axes, n - p.size, "normal")
     # As for the major axis, a turn by an angle a is ruled out when sin(2a) / 2 is t wobbles.
+    # This is tan(a), or NaN if no turn is ruled out, which gives all values below.
     turns = np.tan(np.arcsin(2 * t * wobbles) / 2)
 
     # The margins of each ratio's top and bottom, with a column for each wobble and for the shift.
     top = errors.influences * np.hstack([turns / wobbles, t])
     bottom = turns * axes.directions[:-1, -1] / axes.directions[-1, -1]
 
-    # A change d is allowed when a d^2 + 2 b d - c is negative.
+    # A change d is allowed when d^2 < |top - d bottom|^2, in which the shift has no bottom.
+    # That is when a d^2 + 2 b d - c is negative.
     a = 1 - np.vecdot(bottom, bottom)
     b = np.vecdot(top[:, :-1], bottom)
     c = np.vecdot(top, top)

@@ -1,7 +1,8 @@
 """Intervals that allow for not knowing how the errors change along the line.
 
 Under each candidate profile, the slope, a height or a new y follows Student's t. A limit is a
-quantile of the mixture of these, in which each candidate has its share of the likelihood.
+quantile of the mixture of these, in which each candidate has a share in proportion to its prior
+weight times its likelihood. See Chapter 18.
 """
 
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from linefit.intervals.margins import NewY, Spread, critical_t
 from linefit.intervals.method import IntervalMethod, Reading
 
 NEGLIGIBLE = 1e-7  # a share, as a part of alpha, that cannot move a limit by a printed digit
-LEAST_CHANCE, GREATEST_CHANCE = 1e-300, 1 - 1e-16  # these keep a far tail's normal score finite
+LEAST_CHANCE, GREATEST_CHANCE = 1e-300, 1 - 1e-16  # these keep a far tail's normal deviate finite
 # In the steps on which a limit is sought, which near the middle are the least candidate's SD:
 SLACK = 1e-6  # rounding could put the limit just outside the range in which it must lie
 ACCURACY = 1e-10
@@ -34,7 +35,7 @@ class Terms(NamedTuple):
     sds: Floats
     degrees: Floats
 
-    def score(self, values: Floats) -> Floats:
+    def deviate(self, values: Floats) -> Floats:
         """Return the chance of falling below `values`, as the normal deviate with that chance."""
         chances = stdtr(column(self.degrees), (column(values) - self.centres) / self.sds)
         chance = np.vecdot(self.shares, chances)
@@ -51,7 +52,7 @@ class Terms(NamedTuple):
         goal = ndtri(alpha / 2)
 
         def excess(step: Floats) -> Floats:
-            return both.score(middle + unit * np.sinh(step)) - goal
+            return both.deviate(middle + unit * np.sinh(step)) - goal
 
         # The mixture's limit lies among those of its parts.
         least, most = own_steps.min(axis=-1) - SLACK, own_steps.max(axis=-1) + SLACK
@@ -85,10 +86,10 @@ class Mixture(NamedTuple):
         return low * y_unit, high * y_unit
 
     def band_from(self, x: Floats, y: Floats, new: NewY) -> tuple[Floats, Floats]:
-        """As for `Margins`, but on the scale of normal scores, where the limits need no search."""
-        score = self._terms(x, new).score(y / column(self.profiles.y_unit))
+        """As for `Margins`, but in normal deviates, whose limits need no search."""
+        deviate = self._terms(x, new).deviate(y / column(self.profiles.y_unit))
         z = column(critical_t(self.alpha, np.inf))
-        return (-z - score) / (2 * z), (z - score) / (2 * z)
+        return (-z - deviate) / (2 * z), (z - deviate) / (2 * z)
 
     def _terms(self, x: Floats, new: NewY | None) -> Terms:
         """Return the mixture for the height at each `x`, or for a `new` y there."""
@@ -138,7 +139,8 @@ class ErrorProfile(IntervalMethod):
         slope_gaps = p.slopes - column(line.slope / p.slope_unit)
         slope_variance = np.vecdot(p.shares, p.slope_variances + slope_gaps**2)
 
-        # The pivot is where the height is uncorrelated with the slope.
+        # The pivot is where the height is uncorrelated with the slope. Arms are in units of the
+        # span of x, and start from each candidate's weighted centroid.
         arms = p.places(column(line.x)) - p.middles
         gaps = p.heights + p.slopes * arms - column(line.y / p.y_unit)
         covariance = np.vecdot(p.shares, p.slope_variances * arms + gaps * slope_gaps)
@@ -158,7 +160,9 @@ class ErrorProfile(IntervalMethod):
 
 
 class PlugIn(ErrorProfile):
-    """Take the likeliest profile as known, which gives the textbook's weighted regression.
+    """Take the profile with the greatest share as known: the textbook's weighted regression.
+
+    The fit's own line is still the average. So the standard errors include the gap to that.
 
     References
     ----------

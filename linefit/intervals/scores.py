@@ -2,6 +2,7 @@
 
 At the true slope, the residuals e are independent of the feet f, however large the errors are. So
 S = sum(W e f) / sqrt(sum(W f^2)) is standard normal, and a slope is ruled out if S is too large.
+The feet are measured from their weighted mean.
 
 References
 ----------
@@ -65,7 +66,7 @@ class Stated(IntervalMethod):
         return np.sqrt(self.chi_square / self.degrees)
 
     def _information(self, trial: Trial) -> Floats:
-        """sum(W f^2), which is the variance of the score."""
+        """sum(W f^2), which is the variance of `trial.score`, the numerator of S."""
         feet = self.cloud.deviations(trial.feet, trial.weights)
         return np.vecdot(trial.weights, feet**2)
 
@@ -99,7 +100,10 @@ class ScoreSet(Stated):
         """Return the size of the statistic for this angle, and whether it is Student's t."""
 
     def errors(self) -> Spread:
-        """The slope's standard error is how far it goes for each unit of S."""
+        """The slope's standard error is how far it goes for each unit of S.
+
+        So find the set whose critical values, z and t, are both tiny.
+        """
         down, up = (self._farthest(way, SMALL_SCORE, SMALL_SCORE) for way in (-1, 1))
         tilt = self._as_tilt((up - down) / (2 * SMALL_SCORE))
         tilt = np.where(self.scale > 0, tilt, 0)
@@ -185,9 +189,10 @@ class ScatterScore(ScoreSet):
         scatter = cloud.scatter_at(angle, self.degrees)
         trial = cloud.with_scatter(scatter).trial(angle)
         # The feet depend on the scatter, which is only estimated: that adds to the variance.
-        # `lean` is minus the covariance of the error in x with the vertical residual.
+        # `lean` is minus the covariance of the error in x with the vertical residual, and the 2 is
+        # the variance of a squared normal residual, from which the scatter is estimated.
         lean = cloud.x_sd * (column(np.tan(angle)) * cloud.x_sd - cloud.y_shared_sd)
-        pulls = trial.weights * lean
-        s = self._score(trial, extra_variance=2 * np.vecdot(pulls, pulls))
+        weighted = trial.weights * lean
+        s = self._score(trial, extra_variance=2 * np.vecdot(weighted, weighted))
         needs_scatter = scatter > 0
         return np.where(needs_scatter, self._studentised(trial, s), s), needs_scatter

@@ -79,7 +79,7 @@ class Uncertainty:
         """The method to set beside a default. None if there is none, or this is no default."""
         offered = self.estimator.intervals
         names = [name for name in PUBLISHED if name in offered]
-        is_default = self.method in (offered[0], "profile")
+        is_default = self.method in (offered[0], "profile")  # for new points from `ols` too
         return replace(self, method=names[0]) if names and is_default else None
 
     def errors(self) -> Spread:

@@ -293,3 +293,14 @@ def test_with_x_exact_and_bars_far_too_short_the_limits_are_students_in_any_unit
     ours = fit.confidence_interval().parameters[1]
     expected = stats.t.interval(0.95, 3, theirs.slope / unit, theirs.stderr / unit)
     assert (ours.low / unit, ours.high / unit) == approx(expected, rel=0.005)
+
+
+def test_a_point_straight_above_the_bottom_of_a_parabola_finds_its_foot_on_a_side():
+    def parabola(x, p):
+        return p[0] * x**2 + p[1]
+
+    x, y = np.arange(-3.0, 4), np.array([9, 4, 1, 3, 1, 4, 9])
+    fit = lf.odr(parabola, x, y, start=[1, 0], x_sd=1, y_sd=0.5)
+    places = np.linspace(-4, 4, 80_001)[:, None]
+    squares = (x - places) ** 2 + ((y - parabola(places, fit.parameters)) / 0.5) ** 2
+    assert fit.chi_square == approx(squares.min(axis=0).sum(), rel=1e-5)

@@ -2,12 +2,12 @@
 
 The files follow the five steps under "Groups" on the methods page:
 
-1. `slope_scales.py`: the scale on which slopes are compared.
-2. `fitted_groups.py`: each group's slope, elevation and position, with their variances.
-3. `welch.py`: the test of whether such estimates agree.
-4. `common_slope.py`: the common slope, and its variance.
-5. `group_tests.py`: the three tests. Start here, for it takes the steps in order.
+- Step 1, `slope_scales.py`: the scale on which slopes are compared.
+- Steps 2 and 5, `fitted_groups.py`: each group's slope, elevation and position, with variances.
+- Step 3, `welch.py`: the test of whether such estimates agree.
+- Step 4, `common_slope.py`: the common slope, and its variance.
 
+Start with `group_tests.py`, which takes the steps in order.
 `parallel_lines.py` has normal theory: the likeliest common slope, and the textbook's tests.
 
 Two rules hold throughout. The groups run along the last axis of every array, and a number that

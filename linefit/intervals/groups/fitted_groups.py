@@ -1,4 +1,4 @@
-"""Step 2: each group's slope, elevation and position, with their variances.
+"""Steps 2 and 5: each group's slope, elevation and position, with their variances.
 
 The functions that take `points` work on one group. There the last axis runs over its points.
 """
@@ -74,8 +74,7 @@ class Groups:
     def slopes(self, scale: Scale) -> Estimate:
         """Return the slopes, with the variances of their turns. On that scale none is skewed."""
         turns = self._each(partial(_jackknife_turns, scale), self.units.slope)
-        # The turns can be alike by luck. So also bound the freedom as `_from_changes` does, but by
-        # the shares that the leverages lead us to expect.
+        # The turns can be alike by luck. So also cap the freedom at twice nu, as `mild_t` does.
         degrees = np.fmin(turns.degrees, 2 * self.summary.degrees_by_leverage)
         return Estimate(self.b, turns.variance, degrees)
 

@@ -1,8 +1,12 @@
 """Parallel lines through normal data: the common slope, and the three tests of the package smatr.
 
-Along a line of slope b, each point has two scores: its residual r = y - b x, and its axis score
-f = x + c y. They are uncorrelated in a group whose own slope is b. A group's mean r is its
+Along a line of slope b, each point has two scores: its residual e = y - b x, and its axis score
+f = x + c y. They are uncorrelated in a group whose own slope is b. A group's mean e is its
 elevation, and its mean f is its position.
+
+If rho is the correlation of the two scores in a group, the likeliest common slope makes
+-sum(n log(1 - rho^2)) least. The derivative of that is 0 when a weighted sum of the groups'
+covariances of e and f is 0: which is the equation of one line, through their weighted moments.
 
 References
 ----------
@@ -32,7 +36,7 @@ class Scores(NamedTuple):
     b: Floats
     c: Floats
     c_rate: Numbers  # dc/db
-    r_variance: Floats
+    e_variance: Floats
     f_variance: Floats
     covariance: Floats
     weights: Floats  # of the group's moments, in the equation for the likeliest slope
@@ -43,15 +47,16 @@ def scores_at(b: Floats, n: Floats, m: Moments, scale: Scale) -> Scores:
     c, c_rate = scale.axis_score(b)
     explained = m.r * m.s_y  # the SD of y splits into this part, and one unrelated to x
     unexplained = m.s_y**2 * (1 - m.r**2)
-    r_part, f_part = explained - b * m.s_x, m.s_x + c * explained
-    r_variance = r_part**2 + unexplained
+    e_part, f_part = explained - b * m.s_x, m.s_x + c * explained
+    e_variance = e_part**2 + unexplained
     f_variance = f_part**2 + c**2 * unexplained
-    covariance = r_part * f_part + c * unexplained
+    covariance = e_part * f_part + c * unexplained
 
-    # How fast that covariance falls as b grows, and so how much the group says about b.
-    pull = (f_variance - c_rate * r_variance) / (1 + b * c)
-    weights = n * pull / (f_variance * r_variance)
-    return Scores(b, c, c_rate, r_variance, f_variance, covariance, weights, weights * pull)
+    # How fast that covariance falls as b grows, and so how much the group says about b. With it,
+    # the derivative of -n log(1 - rho^2) is -2 weights * covariance.
+    pull = (f_variance - c_rate * e_variance) / (1 + b * c)
+    weights = n * pull / (f_variance * e_variance)
+    return Scores(b, c, c_rate, e_variance, f_variance, covariance, weights, weights * pull)
 
 
 def likeliest_scores(n: Floats, m: Moments, scale: Scale) -> Scores:
@@ -79,24 +84,24 @@ class ParallelLines:
     def test_slopes(self) -> tuple[Floats, Floats]:
         """Return the likelihood ratio, with its correction for small groups, and its p-value."""
         s = self.scores
-        squared_correlation = s.covariance**2 / (s.r_variance * s.f_variance)
+        squared_correlation = s.covariance**2 / (s.e_variance * s.f_variance)
         misfits = -(self.n - SMALL_GROUP_CORRECTION) * np.log1p(-squared_correlation)
         statistic = over_groups(misfits)
 
         # The scores are uncorrelated too in a group that is at a right angle to the line.
-        lies_across = np.abs(s.c_rate) * s.r_variance > s.f_variance
+        lies_across = np.abs(s.c_rate) * s.e_variance > s.f_variance
         is_misled = lies_across.any(axis=-1, keepdims=True)
         if is_misled.ndim == 1 and is_misled:  # in a batch, only that sample goes without
             raise ValueError(
-                "The normal test needs slopes of one sign, or it mistakes lines that cross for"
-                " parallel ones. Some of these rise and some fall: use `test_slopes()`."
+                "The normal test needs slopes of one sign and like size, or it mistakes lines that"
+                " cross for parallel ones. One of these lies across the rest: use `test_slopes()`."
             )
         return statistic, np.where(is_misled, np.nan, self._p_value(statistic))
 
     def test_elevations(self) -> tuple[Floats, Floats]:
         """Return Wald's statistic for equal mean residuals, and its p-value."""
         m, s = self.m, self.scores
-        return self._test_means(m.y_mean - s.b * m.x_mean, s.r_variance, rates=-m.x_mean)
+        return self._test_means(m.y_mean - s.b * m.x_mean, s.e_variance, rates=-m.x_mean)
 
     def test_shifts(self) -> tuple[Floats, Floats]:
         """Return Wald's statistic for equal mean axis scores, and its p-value."""
@@ -109,7 +114,7 @@ class ParallelLines:
     def _test_means(self, means: Floats, variances: Floats, rates: Floats) -> tuple[Floats, Floats]:
         """Compare the means of scores that have these `variances`, and these `rates` with b."""
         degrees = self.n - 2
-        slope_precision = over_groups(self.scores.precision * degrees / self.n)
+        slope_precision = over_groups(self.scores.precision * degrees / self.n)  # n - 2, as smatr
         moves = rates / np.sqrt(slope_precision)
         groups, slope = disagreement(Estimate(means, variances / degrees), moves)
         statistic = over_groups(groups.t**2) + slope.t**2

@@ -1,7 +1,8 @@
 """Step 1: the scale on which a line's errors are symmetric, and so on which slopes are compared.
 
 A distance on either scale is called a turn. With x and y in units of their errors, each scale also
-has its own axis score x + c y, which says how far along a line of slope b a point lies.
+has its own axis score x + c y, which says how far along a line of slope b a point lies. For angles
+c is b. For logarithms it is 1 / b, which gives Chapter 17's y + b x, divided by b.
 """
 
 from abc import ABC, abstractmethod
