@@ -85,13 +85,16 @@ def differences(ax: Axes, scene: Scene) -> None:
         if len(scene.layers) <= MOST_BANDS:
             _limits(ax, layer, means, percent)
     ax.axhline(0, color=GREY, linewidth=0.6)
+    level = "mean of the two methods"
     unit = ""
+    if scene.settings.fits_logs:
+        level, unit = "mean of the two logarithms", ", in base-10 logarithms"
     if percent:
         unit = ", % of the mean"
         means, gaps = _means_and_gaps(scene.x, scene.y, percent)
         set_log_scale(ax, "x", means, scene.is_blank)
         limit_height(ax, gaps, share=1)
-    ax.set(xlabel="mean of the two methods", ylabel=f"{scene.y_name} − {scene.x_name}{unit}")
+    ax.set(xlabel=level, ylabel=f"{scene.y_name} − {scene.x_name}{unit}")
 
 
 def _means_and_gaps(x: Floats, y: Floats, percent: bool) -> tuple[Floats, Floats]:

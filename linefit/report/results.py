@@ -17,7 +17,18 @@ Named = Iterator[tuple[str, Estimate]]
 WITHOUT = "without outliers"
 
 
-def every_number(outcome: Outcome, settings: Settings) -> Named:
+def every_number(outcome: Outcome, settings: Settings) -> dict[str, Estimate]:
+    """Gather the numbers by name. The user's own must not hide any of ours, nor be hidden."""
+    numbers: dict[str, Estimate] = {}
+    derived = tuple(map(str, settings.derive or ()))
+    for name, estimate in _in_order(outcome, settings):
+        if name in numbers and name.startswith(derived):  # it may end with a group's label
+            raise ValueError(f"`results` already has a row {name!r}. Rename it in `derive`.")
+        numbers[name] = estimate
+    return numbers
+
+
+def _in_order(outcome: Outcome, settings: Settings) -> Named:
     """Name the estimates first, and then the counts and tests."""
     yield from _estimates_and_tests(outcome.with_every_row, settings)
     yield "incomplete rows", Estimate(outcome.omitted)
@@ -69,21 +80,10 @@ def _main_estimates(lines: Lines, settings: Settings) -> Named:
     parallel = lines.comparison and lines.comparison.parallel
     if parallel:
         yield "common slope", parallel.common_slope
-    yield from _by_group(lines, lambda analysis: _with_derived(analysis, settings))
+    yield from _by_group(lines, lambda analysis: _estimates(analysis, settings))
     if parallel:
         for label, elevation in parallel.elevations.items():
             yield f"elevation for {label}", elevation
-
-
-def _with_derived(analysis: Analysis, settings: Settings) -> Named:
-    """Add the user's own numbers, whose names must not hide any of ours."""
-    estimates = list(_estimates(analysis, settings))
-    taken = dict([*estimates, *_supporting(analysis), *_tests(analysis)])
-    yield from estimates
-    for name, estimate in analysis.derived.items():
-        if name in taken:
-            raise ValueError(f"`results` already has a row {name!r}. Rename it in `derive`.")
-        yield name, estimate
 
 
 def _estimates(analysis: Analysis, settings: Settings) -> Named:
@@ -102,6 +102,7 @@ def _estimates(analysis: Analysis, settings: Settings) -> Named:
         yield "scatter", analysis.scatter
     if analysis.fitted.bend:
         yield "bow", analysis.fitted.bend.bow
+    yield from analysis.derived.items()
 
 
 def _agreement(agreement: Agreement, flat_unit: str) -> Named:

@@ -196,7 +196,7 @@ class Study:
         self.interval = self._each(lambda line: line.interval)
         comparison = outcome.with_every_row.comparison
         self.comparison: GroupComparison | None = comparison.tests if comparison else None
-        numbers = dict(results.every_number(outcome, settings))
+        numbers = results.every_number(outcome, settings)
         rows = [(each.value, each.low, each.high) for each in numbers.values()]
         self.results = pd.DataFrame(rows, list(numbers), ["estimate", "low", "high"], float)
 

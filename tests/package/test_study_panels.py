@@ -318,3 +318,9 @@ def test_the_residual_panels_share_a_row_and_the_others_fill_theirs():
 def test_an_unknown_panel_is_refused():
     with pytest.raises(ValueError, match="choose from"):
         study().plot("histogram")
+
+
+def test_differences_of_logarithms_are_labelled_so():
+    ax = panel("differences", logs=True)
+    assert dots(ax)[1] == approx(np.log10(Y / X))
+    assert "logarithms" in ax.get_xlabel() and "logarithms" in ax.get_ylabel()

@@ -267,7 +267,7 @@ def test_results_give_the_estimates_and_then_the_counts():
     assert results.estimate[["n", "incomplete rows", "outliers"]].tolist() == [18, 2, 0]
 
 
-@pytest.mark.parametrize("name", ["intercept", "r", "slope if all the error is in x"])
+@pytest.mark.parametrize("name", ["intercept", "r", "outliers", "slope if all the error is in x"])
 def test_a_derived_number_cannot_hide_another(name):
     with pytest.raises(ValueError, match="Rename it"):
         study(derive={name: lambda intercept, slope: slope})
