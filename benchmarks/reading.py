@@ -1,5 +1,6 @@
 """Time `read_table` beside `pandas.read_csv`, and measure its memory at the stated limit."""
 
+import csv
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,14 @@ import pandas as pd
 import linefit as lf
 from linefit.tables.grid import LIMITS
 
+KINDS = {  # the columns of each table
+    "two numbers": ["x", "y"],
+    "four numbers": ["w", "x", "y", "z"],
+    "with labels": ["id", "w", "x", "y", "z"],
+    "with groups": ["group", "w", "x", "y", "z"],
+    "quoted groups": ["group", "w", "x", "y", "z"],
+}
+
 # On Linux a child inherits its parent's ru_maxrss, so a small process stands between the two.
 READ = "import sys, linefit; linefit.read_table(sys.argv[1])"
 PEAK = f"""import resource, subprocess, sys
@@ -30,11 +39,12 @@ def show(work: str, figure: float, target: str) -> None:
 
 def speed(file: Path) -> None:
     rng = np.random.default_rng(0)
-    for rows, kind in product((20, 1000, 100_000), ("with labels", "numbers only")):
-        table = pd.DataFrame(rng.normal(50, 10, (rows, 4)).round(4), columns=list("wxyz"))
-        if kind == "with labels":
-            table.insert(0, "id", [f"S{row}" for row in range(rows)])
-        table.to_csv(file, index=False)
+    for rows, kind in product((20, 1000, 100_000), KINDS):
+        numbers = pd.DataFrame(rng.normal(50, 10, (rows, 4)).round(4), columns=list("wxyz"))
+        ids, groups = [f"S{row}" for row in range(rows)], rng.choice(["a", "b"], rows)
+        table = numbers.assign(id=ids, group=groups)[KINDS[kind]]
+        quoting = csv.QUOTE_NONNUMERIC if "quoted" in kind else csv.QUOTE_MINIMAL
+        table.to_csv(file, index=False, quoting=quoting)
         pd.testing.assert_frame_equal(lf.read_table(file), table)
         works = partial(lf.read_table, file), partial(pd.read_csv, file)
         turns = [

@@ -67,7 +67,7 @@ def read_body(grid: Grid, header: int, given: Given) -> tuple[Columns, list[str]
     if faults:
         faults.append(advice.for_suspects(body.rows[~is_sound], given.skip_rows))
 
-    is_read = np.outer(is_sound, numeric)
+    is_read = np.outer(numeric, is_sound).T  # stored by columns, as the grid's flags are
     is_stray = suspects.stray_text(body, is_read)
     if is_stray.any():
         text_columns = [*given.text_columns, *names[is_stray.any(axis=0)]]

@@ -43,7 +43,7 @@ class Grid:
         every = np.array(records, dtype=object)
         places = np.flatnonzero(every)
         written = every[places]
-        lengths = np.fromiter(map(str.count, written, repeat(joint)), dtype=int) + 1
+        lengths = np.fromiter(map(str.count, written, repeat(joint)), int, places.size) + 1
         width = lengths.max(initial=1)
         check_size(places.size * width, "cells")
         padded = written + np.array(joint, dtype=object) * (width - lengths)
@@ -85,4 +85,4 @@ class Grid:
 
 def _cells(records: np.ndarray, joint: str) -> str:
     """Every cell in one text, with a BREAK after each."""
-    return BREAK.join([*records, ""]).replace(joint, BREAK)
+    return BREAK.join([*records.tolist(), ""]).replace(joint, BREAK)

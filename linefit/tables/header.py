@@ -18,7 +18,7 @@ def possible_headers(grid: Grid) -> list[int]:
     counts = grid.is_number.sum(axis=1)
     is_data = grid.has_number & ~grid.is_comment
     is_full = is_data & (counts >= np.median(counts[is_data]))
-    numeric = grid.is_number.mean(axis=0, where=is_full[:, None]) > 0.5
+    numeric = 2 * np.sum(grid.is_number & is_full[:, None], axis=0) > is_full.sum()
     # A title may hold numbers too. The data start at a full row with no text among its numbers.
     is_clean = is_full & ~grid.is_text.any(axis=1, where=numeric)
     start = np.argmax(is_clean if is_clean.any() else is_full)

@@ -66,4 +66,5 @@ def _decimal_mark(kinds: np.ndarray, table_marks: set[str], separator: str | Non
 
 
 def _marks(kinds: np.ndarray, mark_of: dict[Kind, str]) -> set[str]:
-    return {mark for kind, mark in mark_of.items() if kind.value in kinds}
+    present = kinds.tobytes("A")  # bytes are far quicker to search than an array
+    return {mark for kind, mark in mark_of.items() if kind in present}

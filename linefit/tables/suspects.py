@@ -41,5 +41,5 @@ def notes(body: Grid, numeric: np.ndarray) -> np.ndarray:
 def stray_text(body: Grid, is_read: np.ndarray) -> np.ndarray:
     """The cells that are read as numbers but hold text, or a percentage among plain numbers."""
     is_percent = body.kinds >= Kind.PERCENT_POINT
-    has_plain = np.any(body.is_number & ~is_percent, axis=0, where=is_read)
+    has_plain = np.any(is_read & body.is_number & ~is_percent, axis=0)
     return is_read & (body.is_text | (body.kinds == Kind.BOUND) | (is_percent & has_plain))

@@ -16,7 +16,6 @@ SAMPLE_LINES, SAMPLE_WIDTH = 20, 300  # enough of a file to show its separator
 _EXCEL_HINT = re.compile(r'"?sep=(.).*')
 # A field is quoted, or ends at white space; but "# x" and "time (s)" are each one field.
 _SPACED_FIELD = re.compile(r'"([^"]*)"|((?:^#+\s*)?\S+(?: [(\[][^()\[\]]*[)\]](?!\S))?)')
-_MAY_HOLD_SPACES = re.compile(r'["#(\[]')  # without these, a plain split does the same
 _UNSPLIT = re.compile(r"[\t;,|]|^[\d.]+ +[-\d]")
 
 
@@ -34,7 +33,7 @@ def read_text_file(raw: bytes, separator: str | None, encoding: str | None) -> G
         lines[0] = f'""{separator}{lines[0]}'
 
     if separator == " ":
-        return Grid.of(list(map(_spaced_record, lines)), separator)
+        return Grid.of(_spaced_records(lines), separator)
     if '"' in text:
         return Grid.of(_unquoted(lines, separator), separator)
     return Grid.of(lines, separator, joint=separator)
@@ -72,15 +71,17 @@ def _has_row_names(lines: list[str], separator: str) -> bool:
     return all_quoted and len(first_row) == len(names) + 1
 
 
-def _spaced_record(line: str) -> str:
-    if _MAY_HOLD_SPACES.search(line):
-        return BREAK.join(map("".join, _SPACED_FIELD.findall(line)))
-    return BREAK.join(line.split())
+def _spaced_records(lines: list[str]) -> list[str]:
+    records = list(map(BREAK.join, map(str.split, lines)))
+    for row, line in enumerate(lines):
+        if '"' in line or "#" in line or "(" in line or "[" in line:  # a field may hold spaces
+            records[row] = BREAK.join(map("".join, _SPACED_FIELD.findall(line)))
+    return records
 
 
 def _unquoted(lines: list[str], separator: str) -> list[str]:
     """A record for each line. A field that runs on leaves the next lines' records empty."""
-    reader = csv.reader(map("{}\n".format, lines), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     records = [""] * len(lines)
     start = 0
     try:
