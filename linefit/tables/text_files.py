@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 import re
 
 from bs4 import UnicodeDammit
@@ -81,15 +82,16 @@ def _spaced_records(lines: list[str]) -> list[str]:
 
 def _unquoted(lines: list[str], separator: str) -> list[str]:
     """A record for each line. A field that runs on leaves the next lines' records empty."""
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=separator, skipinitialspace=True)
     records = [""] * len(lines)
     start = 0
     try:
         for fields in reader:
-            if reader.line_num > start + 1 and _swallows_a_row(fields, separator):
+            end = reader.line_num
+            if end > start + 1 and _swallows_a_row(fields, separator):
                 raise csv.Error("a quotation swallows the next row")
             records[start] = BREAK.join(fields)
-            start = reader.line_num
+            start = end
     except csv.Error as error:
         raise ValueError(f"Row {start + 1}: {error}. Remove or close its quotation mark.") from None
     return records
