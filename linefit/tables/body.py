@@ -4,13 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from linefit.tables import advice, suspects
 from linefit.tables.grid import Grid
 from linefit.tables.header import NO_HEADER, distinct_names, written_names
 from linefit.tables.kinds import Kind
-from linefit.tables.numerals import holds_numbers, read_numbers
+from linefit.tables.numerals import holds_numbers, read_numbers, value_of_code
 from linefit.tables.summaries import summary_rows
 
 Columns = dict[str, np.ndarray]
@@ -43,8 +42,8 @@ def read_body(grid: Grid, header: int, given: Given) -> tuple[Columns, list[str]
     is_kept_as_text = np.isin(names, list(given.text_columns))
     numeric = is_used & ~is_kept_as_text & holds_numbers(body)
     values, is_unsettled = read_numbers(body, numeric, given.decimal)
-    codes = [str(mark).replace(",", ".") for mark in given.missing]  # -999 is also -999.0
-    values[np.isin(values, pd.to_numeric(codes, errors="coerce"))] = np.nan
+    for code in given.missing:
+        values[values == value_of_code(code)] = np.nan
 
     too_short, too_long = suspects.misshapen(body, grid.lengths[grid.rows == header], numeric)
     none_fits = np.all(too_short | too_long, where=body.has_number)

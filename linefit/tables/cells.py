@@ -20,24 +20,32 @@ GROUPERS = f"'’{SPACES}"  # these only ever set off thousands
 
 _SIGN = "[-−–+]?"
 _POWER = rf"([eE]{_SIGN}\d+)?"
+_PERCENT = f"[{SPACES}]?%"
+_THOUSANDS = rf"{_SIGN}[1-9]\d?\d?"
+_WHOLE = rf"{_SIGN}(\d+|\d{{1,3}}([{GROUPERS}]\d{{3}})+){_POWER}"
 _POINT = rf"{_SIGN}((\d+|[1-9]\d?\d?([,{GROUPERS}]\d{{3}})+)(\.\d*)?|\.\d+){_POWER}"
 _COMMA = rf"{_SIGN}((\d+|[1-9]\d?\d?([.{GROUPERS}]\d{{3}})+)(,\d*)?|,\d+){_POWER}"
 # The first form that matches decides. Each has the name of its kind.
 _FORMS = re.compile(
     rf"""(?P<EMPTY>)
-    | (?P<MISSING> NA | na | N/A | n/a | n\.a\. | \#N/A | \#NV | <NA> | NULL|null | -?(NaN|nan|NAN))
+    | (?P<MISSING> NA | na | N/A | n/a | n\.a\. | <NA> | NULL | null | -?(NaN|nan|NAN)
+        | \#(N/[ABD] | NV | I/T | Н/Д))
     | (?P<DIGIT_CODE> 0\d+ | \d{{15,}}[1-9])
-    | (?P<WHOLE> {_SIGN} ((\d+ | \d{{1,3}}([{GROUPERS}]\d{{3}})+) {_POWER} | [Ii]nf))
-    | (?P<UNCLEAR_POINT> {_SIGN} [1-9]\d?\d? \. \d{{3}})
-    | (?P<UNCLEAR_COMMA> {_SIGN} [1-9]\d?\d? , \d{{3}})
+    | (?P<WHOLE> {_WHOLE} | {_SIGN} [Ii]nf)
+    | (?P<UNCLEAR_POINT> {_THOUSANDS} \. \d{{3}})
+    | (?P<UNCLEAR_COMMA> {_THOUSANDS} , \d{{3}})
     | (?P<GROUPED_POINT> (?=.*,\d{{3}}[.,]) {_POINT})
     | (?P<GROUPED_COMMA> (?=.*\.\d{{3}}[.,]) {_COMMA})
     | (?P<POINT> {_POINT})
     | (?P<COMMA> {_COMMA})
-    | (?P<PERCENT_COMMA> (?=.*,) {_COMMA} [{SPACES}]? %)
-    | (?P<PERCENT_POINT> {_POINT} [{SPACES}]? %)
+    | (?P<PERCENT> {_WHOLE} {_PERCENT})
+    | (?P<UNCLEAR_PERCENT_POINT> {_THOUSANDS} \. \d{{3}} {_PERCENT})
+    | (?P<UNCLEAR_PERCENT_COMMA> {_THOUSANDS} , \d{{3}} {_PERCENT})
+    | (?P<PERCENT_POINT> {_POINT} {_PERCENT})
+    | (?P<PERCENT_COMMA> {_COMMA} {_PERCENT})
     | (?P<BOUND> [<>≤≥~]=? \s* [-−–\d.].* | \#[A-Z/\d]+[!?])
     | (?P<HASH_NUMBER> \#\d.*)
+    | (?P<HASH_CODE> \#[^\sa-z.-] [^\sa-z]*)
     | (?P<HASH_TEXT> \#.*)
     | (?P<WITH_UNIT> -?\d+ [.,\s] .*)
     | (?P<SAMPLE_CODE> (?u:[^\W\d]+) [-.\ ]? \d+)

@@ -35,6 +35,7 @@ def possible_headers(grid: Grid) -> list[int]:
     best = could_name & is_above
     if best.any():
         block = np.cumsum(np.diff(grid.rows, prepend=0) > 1)  # an empty row sets a table apart
+        # The most names win. Ties go to a row that fits, is no comment, and adjoins the data.
         for merit in names, fits, ~grid.is_comment, block == block[start]:
             best &= merit == merit[best].max()
         return grid.rows[best][-MOST_OFFERED:].tolist()

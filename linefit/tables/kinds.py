@@ -4,7 +4,7 @@ from enum import IntEnum
 
 
 class Kind(IntEnum):
-    """The order matters: gaps, then text from WITH_UNIT, then numbers from WHOLE."""
+    """The order matters: gaps, text from WITH_UNIT, numbers from WHOLE, and lastly percentages."""
 
     EMPTY = 0
     MISSING = 1  # NA
@@ -12,20 +12,25 @@ class Kind(IntEnum):
 
     WITH_UNIT = 3  # 12 kg
     HASH_NUMBER = 4  # #7
-    HASH_TEXT = 5  # #run
-    SAMPLE_CODE = 6  # QC1
-    TEXT = 7
-    HINT = 8  # N, or "Total protein": a summary only by its arithmetic, or beside another
-    SUMMARY_IF_LAST = 9  # Max
-    SUMMARY = 10  # Average
+    HASH_CODE = 5  # ##### or #ЗНАЧ!, which could be a spreadsheet's error
+    HASH_TEXT = 6  # #run
+    SAMPLE_CODE = 7  # QC1
+    TEXT = 8
+    HINT = 9  # N, or "Total protein": a summary only by its arithmetic, or beside another
+    SUMMARY_IF_LAST = 10  # Max
+    SUMMARY = 11  # Average
 
-    WHOLE = 11  # 12
-    DIGIT_CODE = 12  # 007, or more digits than a float keeps
-    POINT = 13  # 1.5, or 1,234,567
-    COMMA = 14  # 1,5, or 1.234.567
-    GROUPED_POINT = 15  # 1,234.5
-    GROUPED_COMMA = 16  # 1.234,5
-    UNCLEAR_POINT = 17  # 1.234 may be a decimal, or over a thousand
-    UNCLEAR_COMMA = 18  # and so may 1,234
-    PERCENT_POINT = 19  # 1.5%, or 2%
-    PERCENT_COMMA = 20  # 1,5%
+    WHOLE = 12  # with no decimal mark: 12, 1e-3 or inf
+    DIGIT_CODE = 13  # 007, or more digits than a float keeps
+    POINT = 14  # 1.5
+    COMMA = 15  # 1,5
+    GROUPED_POINT = 16  # 1,234.5 or 1,234,567
+    GROUPED_COMMA = 17  # 1.234,5 or 1.234.567
+    UNCLEAR_POINT = 18  # 1.234 may be a decimal, or over a thousand
+    UNCLEAR_COMMA = 19  # and so may 1,234
+
+    PERCENT = 20  # 2%
+    PERCENT_POINT = 21  # 1.5%
+    PERCENT_COMMA = 22  # 1,5%
+    UNCLEAR_PERCENT_POINT = 23  # 1.234%
+    UNCLEAR_PERCENT_COMMA = 24  # 1,234%

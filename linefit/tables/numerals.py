@@ -1,15 +1,19 @@
 """Which columns hold numbers, and their values under either decimal mark."""
 
 import numpy as np
+import pandas as pd
 
-from linefit.tables.cells import values_of
+from linefit.tables.cells import kind_of, values_of
 from linefit.tables.grid import Grid
 from linefit.tables.kinds import Kind
 
 # The decimal mark of each kind of number.
 GROUPED = {Kind.GROUPED_POINT: ".", Kind.GROUPED_COMMA: ","}
-CLEAR = {Kind.POINT: ".", Kind.COMMA: ",", Kind.PERCENT_COMMA: ",", **GROUPED}
-UNCLEAR = {Kind.UNCLEAR_POINT: ".", Kind.UNCLEAR_COMMA: ","}  # unless it sets off thousands
+CLEAR = {Kind.POINT: ".", Kind.PERCENT_POINT: ".", Kind.COMMA: ",", Kind.PERCENT_COMMA: ","}
+CLEAR |= GROUPED
+# In these, the mark may instead set off thousands.
+UNCLEAR = {Kind.UNCLEAR_POINT: ".", Kind.UNCLEAR_PERCENT_POINT: "."}
+UNCLEAR |= {Kind.UNCLEAR_COMMA: ",", Kind.UNCLEAR_PERCENT_COMMA: ","}
 USUAL_MARK: dict[str | None, str] = {";": ",", ",": "."}  # the one that goes with a separator
 
 
@@ -38,7 +42,7 @@ def read_numbers(
     marks = np.array(
         [decimal or _decimal_mark(column, table_marks, body.separator) for column in kinds.T]
     )
-    is_unclear = (kinds == Kind.UNCLEAR_POINT) | (kinds == Kind.UNCLEAR_COMMA)
+    is_unclear = np.isin(kinds, [*UNCLEAR])
     with_comma = np.isin(kinds, [Kind.COMMA, Kind.GROUPED_COMMA, Kind.PERCENT_COMMA])
     with_comma |= is_unclear & (marks == ",")
     with_comma |= (kinds == Kind.WHOLE) & with_comma.any()  # so that one reading is usually enough
@@ -51,9 +55,17 @@ def read_numbers(
     return values, is_unclear & (marks == "")
 
 
+def value_of_code(code: str | float) -> float:
+    """The number that a mark for a gap stands for, so that -999 matches -999.0 too; or NaN."""
+    if isinstance(code, str) and kind_of(code) in UNCLEAR:
+        return np.nan  # "1,000" matches only as it is written, and never erases a 1
+    return pd.to_numeric(str(code).replace(",", "."), errors="coerce")
+
+
 def _decimal_mark(kinds: np.ndarray, table_marks: set[str], separator: str | None) -> str:
     """The decimal mark for a column's cells like 1.234, or "" if the file does not settle it."""
     unclear_marks, own_marks = _marks(kinds, UNCLEAR), _marks(kinds, CLEAR)
+    # The mark is a decimal if the column, or else the table, or else the default, uses it so.
     default_marks = set() if separator == ";" else {"."}
     if len(unclear_marks) == 1 and unclear_marks <= (own_marks or table_marks or default_marks):
         return unclear_marks.pop()

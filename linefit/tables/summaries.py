@@ -46,7 +46,7 @@ def summary_rows(body: Grid, values: np.ndarray) -> np.ndarray:
             data[row] = np.nan
             after_summary = row + 1
 
-    # Beside a summary, a hint is enough.
+    # Beside a summary, a hint is enough: number the unbroken runs, and keep those that hold one.
     in_run = found | is_hinted
     run = np.cumsum(~in_run)
     return in_run & np.isin(run, run[found])

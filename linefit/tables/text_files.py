@@ -45,7 +45,7 @@ def _decoded(raw: bytes, encoding: str | None) -> str:
         raise ValueError("The file is empty. Save the table again.")
     decoded = UnicodeDammit(raw, user_encodings=[encoding or "utf-8", "windows-1252", "latin-1"])
     text = decoded.unicode_markup or ""
-    encoding_is_wrong = encoding and len(decoded.tried_encodings) > 1
+    encoding_is_wrong = encoding and len(decoded.tried_encodings) > 1  # it needed another
     if "\0" in text or BREAK in text or encoding_is_wrong:
         raise ValueError("The file is not plain text. Save it as CSV or xlsx, or check `encoding`.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

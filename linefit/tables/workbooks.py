@@ -75,8 +75,9 @@ def _cell_text(cell: Any, source: Any) -> str:
     text = str(cell.value)
     if cell.data_type != "n":
         return text
+    sign = ""
     if "%" in _LITERALS.sub("", cell.number_format):
-        return f"{Decimal(text).scaleb(2):f}%"  # in floats, 100 * 0.07 is not 7
+        text, sign = f"{Decimal(text).scaleb(2):f}", "%"  # in floats, 100 * 0.07 is not 7
     if kind_of(text) == Kind.UNCLEAR_POINT:
-        return f"{text}0"  # a stored 1.234 is never a thousand, and 1.2340 cannot be taken for one
-    return text
+        text += "0"  # a stored 1.234 is never a thousand, and 1.2340 cannot be taken for one
+    return text + sign

@@ -142,8 +142,10 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(read, text, fault,
         ('x,y\n"1,234",2.5\n', {}, 1234),
         ('x,y\n"1,234",2\n', {"decimal": "."}, 1234),
         ("x;y\n0.234;2\n", {}, 0.234),
-        ("x;y\n1,234%;2\n", {}, 1.234),
-        ("x;y\n1.234%;2\n", {}, 1.234),
+        ("x;y\n1,234%;2\n0,987%;3\n", {}, 1.234),
+        ("x;y\n1.234%;2\n0.987%;3\n", {}, 1.234),
+        ('x,y\n"1,234%",2\n950%,3\n', {"decimal": "."}, 1234),
+        ('x,y\n"1,234%",2.5\n950%,3\n', {}, 1234),
         ("x;y\n1.5;2\n2,5;3\n", {}, 1.5),
     ],
 )
@@ -155,6 +157,9 @@ def test_the_other_numbers_settle_a_three_digit_group(read, text, options, first
     ("text", "options", "message"),
     [
         ('x,y\n"1,234",2\n', {}, r"Rows \[2\].*decimals or thousands"),
+        ('x,y\n"1,234%",2\n12.5%,3\n', {}, r"Rows \[2\].*decimals or thousands"),
+        ("x,y\n1,2\n#####,3\n4,5\n", {}, r"Rows \[3\] start with #"),
+        ("x,y\n1,2\n#¡DIV/0!,3\n4,5\n", {}, r"Rows \[3\] start with #"),
         ("x;y\n1,5;2\n1.234;3\n", {}, r"Rows \[3\].*decimals or thousands"),
         ("id,x,y\na,1,2\nb,2,3\nTotal,3,5\nCount,2,2\n", {}, r"Rows \[4, 5\].*totals"),
         ("x,y\n1,0.5\n2,1.2%\n", {}, r"Rows \[3\] have text"),
@@ -214,6 +219,16 @@ def test_a_number_with_both_marks_settles_the_others_in_its_column(read):
     assert read("x;y\n1.234,5;2\n1.234;3\n").x.tolist() == [1234.5, 1234]
 
 
+@pytest.mark.parametrize("mark", ["#N/A", "#N/D", "#NV"])
+def test_a_gap_at_the_start_of_a_row_is_no_comment(read, mark):
+    assert read(f"x,y\n1,2\n{mark},3\n#######\n4,5\n").y.tolist() == [2, 3, 5]
+
+
+def test_a_code_for_a_gap_erases_no_value_a_thousand_times_smaller(read):
+    table = read('x,y\n1,2.5\n"1,000",4\n3,7\n', missing=["1,000"])
+    assert table.x.isna().tolist() == [False, True, False]
+
+
 def test_rows_of_missing_values_are_kept(read):
     table = read("x,y,spare\nNA,NA,\n1,-999.0,\n3,4,\n", missing=[-999])
     expected = {"x": [np.nan, 1, 3], "y": [np.nan, np.nan, 4], "spare": np.nan}
@@ -246,6 +261,14 @@ def test_a_percent_cell_reads_as_it_is_shown(workbook, shown_as, expected):
         cell.number_format = shown_as
     book.save(path)
     assert read_table(path).y.tolist() == expected
+
+
+def test_a_stored_percentage_is_never_thousands(workbook):
+    path = workbook(data=[["x", "y"], ["2,5", 0.01234]])
+    book = openpyxl.load_workbook(path)
+    book["data"]["B2"].number_format = "0.000%"
+    book.save(path)
+    assert read_table(path, decimal=",").y[0] == 1.234
 
 
 def test_other_workbooks_are_refused_by_name(tmp_path):
