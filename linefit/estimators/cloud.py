@@ -140,7 +140,7 @@ class Axes(NamedTuple):
     y: Floats
     x_unit: Floats
     y_unit: Floats
-    rounding: Floats
+    rounding: Floats  # how far the rounding of the data could move their correlation
 
     @property
     def slope_unit(self) -> Floats:
@@ -155,7 +155,7 @@ def standardised(points: Points, centred: bool) -> tuple[Cloud, Axes]:
     """
     x_sd, y_sd, rho = points.columns
     m = moments(points.x, points.y, centred=centred)
-    # A constant variable is measured in its errors. If it has none, NaN leaves no line best.
+    # A constant variable is measured in its errors. If it has none, 0 / 0 leaves no line best.
     x_unit = np.where(m.s_x > 0, m.s_x, x_sd.max(axis=-1))
     y_unit = np.where(m.s_y > 0, m.s_y, y_sd.max(axis=-1))
     x_sd, y_sd = x_sd / column(x_unit), y_sd / column(y_unit)

@@ -68,7 +68,7 @@ def _descend(curve: Curve, p: Floats) -> Minimum:
         curve = curve.suited_to(p)
         here = curve.tangent(p)
         if not _determines_all(here, curve.step_error):
-            continue
+            continue  # perhaps only for now: go on with the new steps
         # Near the bottom, chi-square is too flat to steer by, so take one last linear step.
         step = here.solver() @ here.residuals
         gain = norm(here.design @ step) ** 2

@@ -43,11 +43,11 @@ def slopes_and_bends(
         h = (x + h) - x  # a step that floating point can take exactly
         rise_after, rise_before = f(x + h) - heights, heights - f(x - h)
         rise, change_of_rise = rise_after + rise_before, rise_after - rise_before
+        slope, bend = rise / (2 * h), change_of_rise / h**2
         straight = abs(change_of_rise) <= BEND * abs(rise) + noise
         if straight.all():
             break
         h = np.where(straight, h, h / 10)
-    slope, bend = rise / (2 * h), change_of_rise / h**2
     found = np.isfinite(slope)  # not so at an end of the curve, or where x is exact
     return np.where(found, slope, 0), np.where(found, bend, 0), h
 
@@ -71,7 +71,7 @@ def _resized(f: Heights, p: Floats, step: Floats, noise: float) -> tuple[Floats,
         changes, bends = up - down, up - 2 * middle + down
         known = ~np.isnan(changes)
         change, bend = norm(changes[known]), norm(bends[known])
-        mostly_known = known.mean() > 0.5
+        mostly_known = known.mean() > 0.5  # a step may take a few feet out of the model's domain
         allowed_bend = BEND * change + noise
         straight = mostly_known and bend <= allowed_bend < np.inf
         if not straight:
@@ -80,4 +80,4 @@ def _resized(f: Heights, p: Floats, step: Floats, noise: float) -> tuple[Floats,
             break
         else:
             step = step * 10
-    return step, noise / change + (bend / change) ** 2
+    return step, noise / change + (bend / change) ** 2  # from rounding, and from bending

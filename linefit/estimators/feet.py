@@ -75,7 +75,8 @@ def find_feet(
         way = way_from(feet, heights)
         along = way.along(cos, sin)
         tolerance = FOOT_ACCURACY * way.distance + noise_in_sds / NOISE_MARGIN
-        # The second derivative of half the squared distance: 1 less the bend times the way across.
+        # The second derivative of half the squared distance. At a foot, this is 1 less the
+        # curvature times the distance.
         x_per_length = x_sd * cos
         stiffness = 1 - way.up * bend * x_per_length**2 / y_sd
 

@@ -63,7 +63,7 @@ class Iterative(Estimator):
         """
 
     def equations(self, sums: list[Floats], n: int) -> Floats:
-        """Turn the sums over `n` points into values that are 0 at the fit."""
+        """Turn the sums over `n` points into values that are 0 at the fit: by default, as is."""
         return np.array(sums)
 
     def refits(self, points: Points, line: Solution, m: Moments) -> Iterator[Solution]:
@@ -113,8 +113,9 @@ class Iterative(Estimator):
             return self.equations([total(term) for term in terms], points.n)
 
         settled = settle(equations, first, self._bound)
-        # Steps also stop if the derivatives are badly wrong, as when scatter frees a line that an
-        # exact point had pinned. So check the equations, except the variance's, which may be at 0.
+        # Steps also stop if the derivatives are badly wrong, as when an exact point has a huge
+        # weight until some scatter is added. So check the equations, except that of the variance,
+        # which may be held at 0.
         holds = abs(equations(slice(None), settled)) <= BALANCED * first.upsets
         is_solved = holds[: self.parameter_count].all(axis=0)
         return np.where(is_solved, settled, np.nan)

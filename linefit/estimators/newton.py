@@ -39,7 +39,7 @@ class FirstSteps(NamedTuple):
     shares: Floats  # the step's square, as a share of the sum of those of all the refits
     # Two yardsticks, which are the same for all the refits of a sample:
     spreads: Floats  # the root of that sum, which is the jackknife's standard error
-    upsets: Floats  # the root sum of squares, over the refits, of each equation at the full fit
+    upsets: Floats  # how far leaving out points unbalances each equation: the scale of "near 0"
 
     def of(self, chosen: Chosen) -> "FirstSteps":
         """Keep only some of the refits."""
@@ -70,12 +70,13 @@ def first_steps(
         values = equations(nudged)
         by_each_unknown.append(values.imag / COMPLEX_STEP)
     derivatives = np.stack(by_each_unknown, axis=1)
+    at_full_fit = values.real  # the same for every nudge
     start = full_fit[..., None]
-    steps = newton_step(values.real, derivatives, bound - start[-1])
+    steps = newton_step(at_full_fit, derivatives, bound - start[-1])
 
     squares = np.where(np.isfinite(steps), steps**2, 0)
     variances = squares.sum(axis=-1, keepdims=True) + LEAST_SPREAD**2
-    upsets = np.linalg.norm(values.real, axis=-1, keepdims=True)
+    upsets = np.linalg.norm(at_full_fit, axis=-1, keepdims=True)
     shares, spreads, upsets = np.broadcast_arrays(squares / variances, np.sqrt(variances), upsets)
     return FirstSteps(start + steps, derivatives, shares, spreads, upsets)
 

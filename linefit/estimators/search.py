@@ -18,7 +18,7 @@ from linefit.estimators.cloud import Cloud
 
 # A point's weight changes within an angle of about its thinness. That is about its ellipse's width
 # over its length, and 1/2 for a circle.
-ANGLES_PER_THINNESS = 24  # over half a turn, this puts about eight angles within that range
+ANGLES_PER_THINNESS = 24  # spread across 180 degrees, about eight fall within one thinness
 MOST_EVEN_ANGLES = 360  # thinner ellipses get extra angles, only in the directions that need them
 WIDEST_EXTRA_TURN = 0.03  # radians: a few of the finest even steps
 LEAST_THINNESS = 1e-9  # a narrower dip would be lost in the rounding of the survey
@@ -113,7 +113,7 @@ def _dips(angles: Floats, heights: Floats, rounding: Floats) -> Dips:
     """Find the angles that are lower than their neighbours, unless chi-square is flat."""
     # The last angle is next to the first, since half a turn brings a line back to itself.
     places = np.arange(angles.shape[-1])
-    before, after = places - 1, places + (1 - places.size)
+    before, after = places - 1, places + (1 - places.size)  # negative indexes wrap round
     rise_before = heights.take(before, axis=-1) - heights
     rise_after = heights.take(after, axis=-1) - heights
     highest = heights.max(axis=-1, keepdims=True)
@@ -140,10 +140,9 @@ def _descend(cloud: Cloud, angle: Floats, low: Floats, high: Floats) -> tuple[Fl
     whole_variance = cloud.x_sd**2 + cloud.y_variance
     for _ in range(MOST_STEPS):
         trial = cloud.trial(angle)
-        # Half the second derivative of chi-square, which with small errors is near sum(W f^2).
-        # Turning changes both e and W. The pull W e falls at the rate W (along - 2 slides), so the
-        # slide counts twice, where a foot has it only once. The second sum is what is left from
-        # the change in the covariance.
+        # Half the second derivative of chi-square, which with small errors is near sum(W f^2):
+        #     sum(W arms^2) - sum(variance along * (W e)^2), with arms = along - 2 slides.
+        # Turning changes both e and W, so the slide counts twice, where a foot has it only once.
         arms = cloud.deviations(trial.feet - trial.slides, trial.weights)
         variance_along = whole_variance - np.reciprocal(trial.weights)
         curvature = np.vecdot(trial.weights, arms**2) - np.vecdot(variance_along, trial.pulls**2)

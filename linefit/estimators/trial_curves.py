@@ -80,6 +80,7 @@ class Curve:
     def tangent(self, p: Floats, scatter: float = 0.0) -> Tangent:
         """Find the feet, and how fast each parameter lowers each residual."""
         feet, residuals, per_sd = self.feet(p, scatter)
+        # A foot is a nearest place, so its own move changes the residual only to second order.
         design = per_sd[:, None] * self.gradient(partial(self.f, feet), p)
         lost = np.isnan(design)  # a foot at an end of the curve, which the step has moved past it
         if lost.any():

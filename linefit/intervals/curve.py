@@ -26,7 +26,7 @@ from linefit.intervals.curve_refits import Refit, degrees_of, mswd_of, refit, wi
 from linefit.intervals.readings import Allowed, allowed_readings
 
 WAYS = (-1, 1)  # from an estimate to its lower limit, and to its upper
-STRIDE = 0.4  # as a share of the local margin: short enough not to leap over a pole
+STRIDE = 0.4  # as a share of the local margin: too short to leap a value where the model blows up
 MOST_STRIDES = 40  # three or four are usual, and they lengthen where the data say little
 FARTHEST = 1000  # in first-order margins. A limit beyond this is as good as none
 ACCURACY = 1 / 300  # of a limit, in first-order margins: finer than the two digits that are printed
@@ -52,6 +52,7 @@ class Side(NamedTuple):
         """The score beyond which the trial is ruled out.
 
         That is z for right bars, and t times the leftover scatter for the other two readings.
+        Right and understated bars share one walk, which takes the larger value.
         """
         explained = trial.scores[self.j] ** 2 / degrees_of(self.curve.x, trial.p)
         by_scatter = self.t * np.sqrt(max(trial.mswd - explained, 0))
@@ -59,25 +60,25 @@ class Side(NamedTuple):
             return by_scatter
         return max(self.z, by_scatter) if self.bars_may_grow else self.z
 
-    def excess(self, trial: Refit | None) -> float:
+    def overshoot(self, trial: Refit | None) -> float:
         """How far the score passes its critical value. Above 0, the trial is ruled out."""
         if trial is None:
             return 1.0  # outside the model's domain
         return -self.way * trial.scores[self.j] - self.critical(trial)
 
     def walk(
-        self, origin: float, last: Refit, excess: float, margin: float, real: bool
+        self, origin: float, last: Refit, overshoot: float, margin: float, real: bool
     ) -> tuple[float, Refit]:
         """Return the first value beyond `origin` that is ruled out, and the last refit on the way.
 
-        `last` and `excess` are those at the origin, and `margin` is the first-order margin.
+        `last` and `overshoot` are those at the origin, and `margin` is the first-order margin.
         """
 
-        def excess_at(distance: Floats) -> Floats:
+        def overshoot_at(distance: Floats) -> Floats:
             nonlocal last  # each refit starts from the one before, so as to follow one minimum
             trial = self.held_at(origin + self.way * float(distance), last, real)
             last = trial or last
-            return np.array(self.excess(trial))
+            return np.array(self.overshoot(trial))
 
         def stops() -> Iterator[Floats]:
             distance = 0.0
@@ -88,7 +89,7 @@ class Side(NamedTuple):
                     return
                 yield np.array(distance)
 
-        distance = first_rise(excess_at, np.array(excess), stops(), ACCURACY * margin)
+        distance = first_rise(overshoot_at, np.array(overshoot), stops(), ACCURACY * margin)
         return origin + self.way * float(distance), last
 
 
@@ -143,7 +144,7 @@ class ScoreLimits:
         # Go on from there, if real scatter allows more.
         if self.allowed.real and self.has_spare_points and np.isfinite(end):
             trial = side.held_at(end, last, real=True)
-            excess = side.excess(trial)
-            if trial and trial.scatter > 0 and excess < 0:
-                end, _ = side.walk(end, trial, excess, margin, real=True)
+            overshoot = side.overshoot(trial)
+            if trial and trial.scatter > 0 and overshoot < 0:
+                end, _ = side.walk(end, trial, overshoot, margin, real=True)
         return end

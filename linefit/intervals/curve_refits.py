@@ -35,7 +35,7 @@ def refit(
 ) -> Refit | None:
     """Refit all but the `held` parameter. If scatter is `real`, add enough to make the MSWD 1.
 
-    Return None if the search leaves the model's domain.
+    Return None if the search leaves the model's domain. One that never settles comes back as is.
     """
     for _ in range(MOST_REFIT_STEPS):
         here = curve.tangent(p, scatter)
@@ -44,6 +44,7 @@ def refit(
         solver = here.solver()  # turns residuals into the least-squares move
         covariance = solver @ solver.T
         free_move = solver @ here.residuals
+        # Cancel the move of a parameter that is held. The others adjust.
         move = free_move if held is None else with_value(free_move, held, 0.0, covariance)
         p = p + move
         explained = here.design @ move
@@ -87,7 +88,8 @@ def _better_scatter(scatter: float, mswd: float, residuals: Floats, per_sd: Floa
 def _variances_from_scatter(curve: Curve, p: Floats, here: Tangent, covariance: Floats) -> Floats:
     """The feet depend on the scatter, which is only estimated: that adds to each variance."""
     at_measured_x = here.per_sd[:, None] * curve.gradient(partial(curve.f, curve.x), p)
-    # How the design changes from the foot to the measured x, as `lean` does in `scores.py`.
+    # How the design changes from the foot to the measured x. For a line, that is W c times a
+    # scaled residual, so its squares estimate the sum of (W c)^2 on the methods page.
     lean = np.nan_to_num(at_measured_x - here.design)
     # The 2 is the variance of a squared normal residual, from which the scatter is estimated.
     return 2 * norm(lean @ covariance, axis=0) ** 2

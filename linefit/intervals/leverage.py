@@ -67,9 +67,10 @@ class Leverage(NamedTuple):
         # A vertical line has all its feet at one x, and so gets no correction.
         factor = np.nan_to_num(np.sqrt(true_variance / expected), nan=1)
 
-        # Half the variance of that sum is tr Q^2 = sum g_i^2 (1 - 2 h_i) + sum g_i g_j H_ij^2,
-        # where g is the diagonal of G, and H_ij^2 = w_i w_j (1 + z_i z_j)^2. The first part is
-        # each point's own. The second is shared by pairs, and splits into squares of single sums.
+        # Half the variance of that sum is tr Q^2 = sum g_i^2 (1 - 2 h_i) + sum g_i g_j H_ij^2.
+        # Here g = w (p + q z)^2 / (1 - h)^2 is the diagonal of G, and H = I - M is the hat matrix,
+        # so that H_ij^2 = w_i w_j (1 + z_i z_j)^2. The first part is each point's own. The second
+        # is shared by pairs, and splits into squares of single sums.
         own = _expanded(self.fourth, p, q, 4)
         by_1, by_z, by_z2 = (_expanded(self.second[k:], p, q, 2) for k in range(3))
         shared = has_intercept * (by_1**2 + 2 * by_z**2) + by_z2**2
@@ -103,6 +104,6 @@ def _sums(z: Floats, w: Floats, has_intercept: int) -> list[list[Floats]]:
     growth = 1 / np.maximum(1 - w * (has_intercept + z2), EPSILON)  # 1 / (1 - h)
     first = w * growth
     second = first * first
-    fourth = second * growth * (2 - growth)
+    fourth = second * growth * (2 - growth)  # the last two make (1 - 2h) / (1 - h)^2
     powers = np.ones_like(z), z, z2, z * z2, z2 * z2
     return [[np.vecdot(terms, power) for power in powers] for terms in (first, second, fourth)]

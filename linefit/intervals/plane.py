@@ -70,18 +70,20 @@ def jackknife_multipliers(axes: Axes, data: Floats, errors: PlaneErrors, alpha: 
     These are steps 2 and 4 for a line, in `jackknife.py`. Each refit is one Newton step.
     """
     n, degrees = len(data), len(data) - axes.centre.size
+    # These are the rows of U in the SVD, so `across` squared, times the degrees of freedom, is a
+    # squared scaled residual.
     places = (data - axes.centre) @ axes.directions.T / axes.singular_values
     across = places[:, -1:]
     # A point above the plane lifts the centre, and turns the normal away from its own side.
     arms = np.column_stack([-places[:, :-1], np.full(n, n**-0.5)])
     spare = 1 - np.sum(arms**2, axis=1, keepdims=True)  # 1 less the leverage
     shares = errors.influences / errors.parameters[:, None]
-    pulls = (arms @ shares.T / spare) ** 2  # a row for each point, and a column for each parameter
+    g = (arms @ shares.T / spare) ** 2  # the diagonal of G, in a column for each parameter
 
-    squared_changes = pulls * across**2 * degrees
+    squared_changes = g * across**2 * degrees
     variance = squared_changes.sum(axis=0)
     by_kurtosis = degrees_by_kurtosis(variance, np.sum(squared_changes**2, axis=0), n)
-    expected, by_leverage = _if_errors_are_alike(pulls, arms, spare)
+    expected, by_leverage = _if_errors_are_alike(g, arms, spare)
 
     fewer_degrees = np.fmin(by_leverage, by_kurtosis)
     adjusted = critical_t(alpha, fewer_degrees) / np.sqrt(expected)
@@ -91,14 +93,14 @@ def jackknife_multipliers(axes: Axes, data: Floats, errors: PlaneErrors, alpha: 
     return np.fmax(multipliers, critical_t(alpha, degrees))
 
 
-def _if_errors_are_alike(pulls: Floats, arms: Floats, spare: Floats) -> tuple[Floats, Floats]:
+def _if_errors_are_alike(g: Floats, arms: Floats, spare: Floats) -> tuple[Floats, Floats]:
     """Return the mean that each sum of squared changes would have, and its degrees of freedom.
 
     These are tr Q and nu on the methods page, multiplied out so that no matrix is n by n.
     """
-    expected = np.sum(pulls * spare, axis=0)
-    own = np.sum(pulls**2 * (2 * spare - 1), axis=0)
-    through_the_fit = np.einsum("ij,ik,il->jkl", pulls, arms, arms)
+    expected = np.sum(g * spare, axis=0)
+    own = np.sum(g**2 * (2 * spare - 1), axis=0)
+    through_the_fit = np.einsum("ij,ik,il->jkl", g, arms, arms)
     shared = np.sum(through_the_fit**2, axis=(1, 2))
     return expected, np.maximum(expected**2 / (own + shared), 1)
 
@@ -122,7 +124,8 @@ def fieller_sets(axes: Axes, n: int, p: Floats, errors: PlaneErrors, t: Numbers)
     b = np.vecdot(top[:, :-1], bottom)
     c = np.vecdot(top, top)
     root = np.sqrt(b * b + a * c)
-    bounded = root > 0  # an exact fit, like too weak a one, rules nothing out
-    start = np.where(bounded, p - (b + root) / a, -np.inf)
-    end = np.where(bounded, p - (b - root) / a, np.inf)
+    # An exact fit, like too weak a one, rules nothing out. If a < 0, the set is two rays.
+    rules_some_out = root > 0
+    start = np.where(rules_some_out, p - (b + root) / a, -np.inf)
+    end = np.where(rules_some_out, p - (b - root) / a, np.inf)
     return ConfidenceSet(start, end, "values")

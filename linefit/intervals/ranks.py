@@ -49,6 +49,7 @@ class Rank(IntervalMethod):
         shares = _shares(along, self.residuals)
         self.variance = np.maximum(self.even_variance, np.vecdot(shares, shares) * n / (n - 2))
         # Kendall's score fixes the slope, and the sum of the residuals' signs fixes the height.
+        # Their covariance is the sum of the shares, and the sum of the signs has the variance n.
         self.correlation = shares.sum(axis=-1) / np.sqrt(n * self.variance)  # of those two
 
     def errors(self) -> Spread:
@@ -119,7 +120,8 @@ class Rank(IntervalMethod):
         margin = self._sign_test_margin(t)
         down, up = self._tilts(low, high, stuck)
         tilt = (down + up) / 2
-        # Move the pivot to where the height is independent of the slope.
+        # At u from there, the height's squared margin is margin^2 + 2 r margin tilt u + (tilt u)^2,
+        # where r is the correlation. The pivot is where that is least.
         pivot = crossing - np.where(tilt > 0, self.correlation * margin / tilt, 0)
         shift = margin * np.sqrt(1 - self.correlation**2) + stuck
         start, end = self.line.slope - down, self.line.slope + up

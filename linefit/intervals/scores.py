@@ -125,7 +125,7 @@ class ScoreSet(Stated):
 
         expected = np.fmax(z * self.scale * self.turn, LEAST_STEP)
         first = np.minimum(FIRST_STEP * expected, LONGEST_FIRST_STEP)
-        at_the_line = np.where(np.isnan(self.angle), np.nan, -1)
+        at_the_line = np.where(np.isnan(self.angle), np.nan, -1)  # where S is 0
         return way * first_rise(excess, at_the_line, _steps(first), ACCURACY * first)
 
     def _score(self, trial: Trial, extra_variance: Numbers = 0) -> Floats:
@@ -191,6 +191,7 @@ class ScatterScore(ScoreSet):
         # The feet depend on the scatter, which is only estimated: that adds to the variance.
         # `lean` is minus the covariance of the error in x with the vertical residual, and the 2 is
         # the variance of a squared normal residual, from which the scatter is estimated.
+        # The weights are for distances across the line, which scales both variances alike.
         lean = cloud.x_sd * (column(np.tan(angle)) * cloud.x_sd - cloud.y_shared_sd)
         weighted = trial.weights * lean
         s = self._score(trial, extra_variance=2 * np.vecdot(weighted, weighted))

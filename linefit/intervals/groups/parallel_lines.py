@@ -2,7 +2,8 @@
 
 Along a line of slope b, each point has two scores: its residual e = y - b x, and its axis score
 f = x + c y. They are uncorrelated in a group whose own slope is b. A group's mean e is its
-elevation, and its mean f is its position.
+elevation, and its mean f is its position. With x and y in units of their errors, c is b. For the
+reduced major axis it is 1 / b, which makes f Chapter 17's y + b x, divided by b.
 
 If rho is the correlation of the two scores in a group, the likeliest common slope makes
 -sum(n log(1 - rho^2)) least. The derivative of that is 0 when a weighted sum of the groups'
@@ -52,8 +53,9 @@ def scores_at(b: Floats, n: Floats, m: Moments, scale: Scale) -> Scores:
     f_variance = f_part**2 + c**2 * unexplained
     covariance = e_part * f_part + c * unexplained
 
-    # How fast that covariance falls as b grows, and so how much the group says about b. With it,
-    # the derivative of -n log(1 - rho^2) is -2 weights * covariance.
+    # How fast that covariance falls as b grows, and so how much the group says about b. Since
+    # 1 - rho^2 is a constant times (1 + b c)^2 / (e_variance f_variance), the derivative of
+    # -n log(1 - rho^2) comes to -2 weights * covariance.
     pull = (f_variance - c_rate * e_variance) / (1 + b * c)
     weights = n * pull / (f_variance * e_variance)
     return Scores(b, c, c_rate, e_variance, f_variance, covariance, weights, weights * pull)
@@ -107,6 +109,7 @@ class ParallelLines:
         """Return Wald's statistic for equal mean axis scores, and its p-value."""
         m, s = self.m, self.scores
         # For the reduced major axis, smatr's score is b f, which changes with b at the rate x.
+        # For y on x the unit of y is huge, so both c y and the rate vanish.
         is_reduced = isinstance(self.scale, Logarithms)
         rates = m.x_mean * s.c if is_reduced else m.y_mean
         return self._test_means(m.x_mean + s.c * m.y_mean, s.f_variance, rates)
@@ -116,6 +119,7 @@ class ParallelLines:
         degrees = self.n - 2
         slope_precision = over_groups(self.scores.precision * degrees / self.n)  # n - 2, as smatr
         moves = rates / np.sqrt(slope_precision)
+        # Each group's gap in standard errors, with the slope's error as one more observation.
         groups, slope = disagreement(Estimate(means, variances / degrees), moves)
         statistic = over_groups(groups.t**2) + slope.t**2
         return statistic, self._p_value(statistic)
