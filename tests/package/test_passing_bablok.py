@@ -142,3 +142,12 @@ def test_a_higher_level_never_gives_a_narrower_set(n):
         assert (higher.high >= lower.high)[is_finite].all()
     published = fit.confidence_interval(method="rank").slope
     assert (np.isfinite(sets[2].width) == np.isfinite(published.width)).all()
+
+
+def test_the_default_goes_as_far_as_stays_bounded():
+    """Of 21 slopes, the paper drops 3 at each end. The default would drop 1, but 2 are vertical."""
+    x = np.array([1, 2, 2, 3, 4, 4, 5])
+    y = x + np.random.default_rng(0).normal(0, 0.05, 7).cumsum() + 0.3 * np.arange(7)
+    slopes = sorted((y[j] - y[i]) / (x[j] - x[i]) for i, j in np.argwhere(x[:, None] < x))
+    limits = lf.passing_bablok(x, y).confidence_interval().slope
+    assert [limits.low, limits.high] == pytest.approx([slopes[2], slopes[-1]], abs=1e-4)
