@@ -434,10 +434,12 @@ class LineFit(Printable):
 
     def _report(self) -> Report:
         name, notes = self._estimator.title, [self.assumption]
-        if shape := np.shape(self.slope):
+        shape = np.shape(self.slope)
+        if shape:
             return Report(f"{name}: a batch of fits of shape {shape}", notes=notes)
         title = f"{name}, {self.n} points"
-        if omitted := self.y.size - self.n:
+        omitted = self.y.size - self.n
+        if omitted:
             title += f" ({omitted} omitted)"
         if np.isinf(self.slope):
             return Report(f"{title}: the vertical line x = {self.centre[0]:z.15g}", notes=notes)

@@ -88,7 +88,8 @@ class StandardErrors(Printable):
         return errors[shape][()]
 
     def _report(self) -> Report:
-        if shape := np.shape(self.slope):
+        shape = np.shape(self.slope)
+        if shape:
             return Report(f"Standard errors ({self.method}) of a batch of shape {shape}")
         notes = _undefined_note(self.undefined_resamples)
         return errors_report(self.method, ["slope", "intercept"], self.parameters[::-1], *notes)
@@ -187,7 +188,8 @@ class ConfidenceInterval(Printable):
         return published.narrower_slopes(self._source, self.confidence_level, self.slope)
 
     def _report(self) -> Report:
-        if shape := np.shape(self.line.slope):
+        shape = np.shape(self.line.slope)
+        if shape:
             level = f"{100 * self.confidence_level:g}%"
             return Report(f"{level} intervals ({self.method}) of a batch of shape {shape}")
         return Report("Confidence sets", self.rows(), self.notes())

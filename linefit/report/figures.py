@@ -67,7 +67,7 @@ def _wrap_labels(ax: Axes) -> None:
 
 def _add_legend(ax: Axes) -> None:
     """Make a legend of whatever has a key. A label would not do: one like "_a" is ignored."""
-    artists = {key: each for each in ax.get_children() if (key := each.get_gid())}
+    artists = {str(each.get_gid()): each for each in ax.get_children() if each.get_gid()}
     if 0 < len(artists) <= MOST_KEYS:
         keys = [fill(key, KEY_LETTERS) for key in artists]
         ax.legend(artists.values(), keys, loc=(0, 1), ncols=3, frameon=False, fontsize="small")
