@@ -24,7 +24,7 @@ from linefit.estimators.trial_curves import Curve, Tangent
 
 # SciPy's search stops only at rounding, since we judge for ourselves where it has got to.
 SEARCH = dict(method="lm", x_scale="jac", ftol=1e-14, xtol=1e-15, gtol=1e-15, max_nfev=100)
-MOST_ROUNDS = 4  # each starts with steps that suit the last one's answer
+MOST_ROUNDS = 4  # each starts with finite differences that suit the last one's answer
 OUTSIDE_DOMAIN = 1e100  # stands for a residual that is NaN: huge, but its square can be stored
 DISTINCT_EFFECTS = 10  # the parameters' effects must differ by this many times their own error
 NEAR_BOTTOM = 1e-8  # at a minimum, one more step gains less than this share of chi-square
@@ -68,7 +68,7 @@ def _descend(curve: Curve, p: Floats) -> Minimum:
         curve = curve.suited_to(p)
         here = curve.tangent(p)
         if not _determines_all(here, curve.step_error):
-            continue  # perhaps only for now: go on with the new steps
+            continue  # perhaps only for now: go on with the new finite differences
         # Near the bottom, chi-square is too flat to steer by, so take one last linear step.
         step = here.solver() @ here.residuals
         gain = norm(here.design @ step) ** 2

@@ -65,8 +65,8 @@ def _survey_angles(cloud: Cloud) -> Floats:
     if thinnest >= WIDEST_EXTRA_TURN:
         return even[None].repeat(len(cloud.x), axis=0)
 
-    # A thin ellipse makes a narrow dip along its length. Close in by halves on the directions in
-    # which they lie: along each axis, and the way that most of them lean.
+    # Chi-square changes sharply where the line runs along a thin ellipse, so a narrow dip can hide
+    # there. Close in by halves on those directions: each axis, and the way that most of them lean.
     halvings = np.arange(np.log2(WIDEST_EXTRA_TURN / thinnest))
     turns = WIDEST_EXTRA_TURN * 0.5**halvings
     turns = np.append(-turns, turns)

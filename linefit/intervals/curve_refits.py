@@ -3,6 +3,8 @@
 This is Gauss and Newton's method. A `Tangent` is the curve made linear at the feet: its residuals,
 and its design of derivatives by each parameter, both already divided by each point's SD. Regress
 the one on the other, move the parameters as that says, and repeat.
+
+A held value is ruled out if its score is too large: see "Curves" on the methods page.
 """
 
 from functools import partial

@@ -36,7 +36,10 @@ class PlaneErrors(ParameterErrors):
 
 
 def _wobbles(axes: Axes, degrees: int, method: str) -> Floats:
-    """The standard error of the normal's angle towards each other axis."""
+    """The standard error of the normal's angle towards each other axis.
+
+    That is sqrt(H) / t in (10.1), with the squared singular values for the lambdas.
+    """
     ratios = axes.singular_values[-1] / axes.singular_values[:-1]
     if method == "scaled":  # which takes the corrected points as exact
         return ratios / degrees**0.5
@@ -56,6 +59,8 @@ def plane_errors(axes: Axes, n: int, names: list[str], method: str) -> PlaneErro
     tilts = rates * _wobbles(axes, degrees, method)
     shift = axes.singular_values[-1] / (degrees * n) ** 0.5 / normal[-1]
 
+    # A row for each parameter, whose length is its standard error. A column for each wobble, and
+    # then one for the shift.
     influences = np.zeros((len(names), len(names)))
     influences[1:, :-1] = tilts
     influences[0, :-1] = -axes.centre[:-1] @ tilts  # the plane turns about its centre
@@ -67,7 +72,9 @@ def plane_errors(axes: Axes, n: int, names: list[str], method: str) -> PlaneErro
 def jackknife_multipliers(axes: Axes, data: Floats, errors: PlaneErrors, alpha: float) -> Floats:
     """Return each parameter's margin by the adjusted jackknife, in its normal standard errors.
 
-    These are steps 2 and 4 for a line, in `jackknife.py`. Each refit is one Newton step.
+    These are steps 2 and 4 for a line, in `jackknife.py`. Nothing is really refitted: as in least
+    squares, leaving out a point changes a parameter by its arm times its residual, over 1 less its
+    leverage.
     """
     n, degrees = len(data), len(data) - axes.centre.size
     # These are the rows of U in the SVD, so `across` squared, times the degrees of freedom, is a
@@ -114,11 +121,12 @@ def fieller_sets(axes: Axes, n: int, p: Floats, errors: PlaneErrors, t: Numbers)
     # This is tan(a), or NaN if no turn is ruled out, which gives all values below.
     turns = np.tan(np.arcsin(2 * t * wobbles) / 2)
 
-    # The margins of each ratio's top and bottom, with a column for each wobble and for the shift.
+    # The change d in a parameter is itself a ratio, d = top.u / (1 + bottom.u). Here u holds the
+    # wobbles and the shift, each as a share of its margin. The shift has no part in `bottom`.
     top = errors.influences * np.hstack([turns / wobbles, t])
     bottom = turns * axes.directions[:-1, -1] / axes.directions[-1, -1]
 
-    # A change d is allowed when d^2 < |top - d bottom|^2, in which the shift has no bottom.
+    # So d = (top - d bottom).u, which a u of length under 1 can give if d^2 < |top - d bottom|^2.
     # That is when a d^2 + 2 b d - c is negative.
     a = 1 - np.vecdot(bottom, bottom)
     b = np.vecdot(top[:, :-1], bottom)

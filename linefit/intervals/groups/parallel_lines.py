@@ -45,6 +45,15 @@ class Scores(NamedTuple):
 
 
 def scores_at(b: Floats, n: Floats, m: Moments, scale: Scale) -> Scores:
+    """Find each group's variances Ve and Vf of the two scores, their covariance C, and its weight.
+
+    The weight comes from three steps.
+
+    1. -log(1 - rho^2) is log Ve + log Vf - 2 log(1 + b c), plus a constant.
+    2. As b grows, e changes at the rate -x, and f at the rate c' y, where c' is dc/db. And
+       x = (f - c e) / (1 + b c), while y = (e + b f) / (1 + b c).
+    3. So the derivative of step 1 is -2 C pull / (Ve Vf), where pull = (Vf - c' Ve) / (1 + b c).
+    """
     c, c_rate = scale.axis_score(b)
     explained = m.r * m.s_y  # the SD of y splits into this part, and one unrelated to x
     unexplained = m.s_y**2 * (1 - m.r**2)
@@ -53,9 +62,7 @@ def scores_at(b: Floats, n: Floats, m: Moments, scale: Scale) -> Scores:
     f_variance = f_part**2 + c**2 * unexplained
     covariance = e_part * f_part + c * unexplained
 
-    # How fast that covariance falls as b grows, and so how much the group says about b. Since
-    # 1 - rho^2 is a constant times (1 + b c)^2 / (e_variance f_variance), the derivative of
-    # -n log(1 - rho^2) comes to -2 weights * covariance.
+    # At the group's own slope, this is also how fast C falls, and so how much it says about b.
     pull = (f_variance - c_rate * e_variance) / (1 + b * c)
     weights = n * pull / (f_variance * e_variance)
     return Scores(b, c, c_rate, e_variance, f_variance, covariance, weights, weights * pull)
@@ -69,8 +76,8 @@ def likeliest_scores(n: Floats, m: Moments, scale: Scale) -> Scores:
     for _ in range(MOST_ROUNDS):
         totals = [over_groups(weights * moment) for moment in (xx, yy, xy)]
         scores = scores_at(scale.slope_of(*totals), n, m, scale)
-        weights = scores.weights  # negative for a group that lies across the line
-        previous, angles = angles, np.arctan(scores.b / m.k)
+        weights = scores.weights  # on angles, negative for a group that lies across the line
+        previous, angles = angles, np.arctan(scores.b / m.k)  # k is s_y / s_x
         if not (abs(angles - previous) > SETTLED_ANGLE).any():
             break
     return scores
@@ -108,8 +115,9 @@ class ParallelLines:
     def test_shifts(self) -> tuple[Floats, Floats]:
         """Return Wald's statistic for equal mean axis scores, and its p-value."""
         m, s = self.m, self.scores
-        # For the reduced major axis, smatr's score is b f, which changes with b at the rate x.
-        # For y on x the unit of y is huge, so both c y and the rate vanish.
+        # On angles, df/db is y. (For y on x the unit of y is huge, so that and c y vanish.)
+        # For the reduced major axis we match smatr, whose score is b f = y + b x. That changes with
+        # b at the rate x, which in the units of f is x / b.
         is_reduced = isinstance(self.scale, Logarithms)
         rates = m.x_mean * s.c if is_reduced else m.y_mean
         return self._test_means(m.x_mean + s.c * m.y_mean, s.f_variance, rates)

@@ -99,12 +99,12 @@ class Logarithms(Scale):
         return np.log(np.abs(end / start))
 
     def turned(self, b: Floats, turn: Floats) -> Floats:
-        return np.copysign(b * np.exp(turn), self.pooled_z)
+        return np.copysign(b * np.exp(turn), self.pooled_z)  # the sign is the correlations'
 
     def ends(self, b: Floats, margin: Floats) -> tuple[Floats, Floats]:
         factor = np.exp(margin)
         flattest, steepest = b / factor, b * factor
-        sign_in_doubt = self._p_of_other_sign(b) > USUAL_ALPHA
+        sign_in_doubt = self._p_of_other_sign(b) > USUAL_ALPHA  # the only level of these sets
         other_end = np.where(sign_in_doubt, -steepest, flattest)
         return np.minimum(other_end, steepest), np.maximum(other_end, steepest)
 

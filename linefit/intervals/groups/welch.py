@@ -35,8 +35,9 @@ class Gaps(NamedTuple):
 def disagreement(estimates: Estimate, moves: Numbers) -> tuple[Gaps, Gaps]:
     """Return the gaps of the groups from their best common value, and the gap of the common slope.
 
-    One standard error in that slope `moves` each estimate by a known amount. So this is a weighted
-    regression of the estimates on their moves, in which the slope is one more observation.
+    One standard error in that slope `moves` each estimate by a known amount. So fit each estimate
+    as a common value plus u times its move, where u is the slope's error in standard errors. Add
+    u^2 to the weighted sum of squares, since u should be near 0: it is one more observation.
     """
     weights = 1 / estimates.variance
     shares = np.nan_to_num(weights / over_groups(weights))  # every variance may be infinite
@@ -66,7 +67,7 @@ def welch_test(
     growth = np.fmax(1, 1 - estimates.skewness * groups.t)
     statistic = over_groups(groups.t**2 / growth) + slope.t**2
 
-    # Read the statistic as Hotelling's T^2, with the freedom eta that the variances have together.
+    # Step 3 of the methods page, whose A is `doubt`. The variances together have the freedom eta.
     q = groups.t.shape[-1] - 1
     doubt = over_groups(groups.spare**2 / estimates.degrees) + slope.spare**2 / slope_degrees
     eta = q * (q + 1) / (2 * doubt)
