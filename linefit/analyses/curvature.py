@@ -12,12 +12,11 @@ from linefit.analyses.choice import Choice
 from linefit.analyses.estimate import ALPHA, Estimate
 from linefit.analyses.rows import ROUNDING
 from linefit.core.moments import EPSILON
-from linefit.core.samples import plain
 from linefit.core.types import Floats
 from linefit.fits.line_fit import LineFit
 from linefit.fits.lines import ols_inverse, wls
 from linefit.intervals.line_interval import ConfidenceInterval
-from linefit.intervals.sets import ConfidenceSet
+from linefit.intervals.sets import ConfidenceSet, values_between
 
 FALSE_ALARMS = 0.01  # low, since finding a bend widens every interval
 FEWEST_LEVELS = 4  # distinct values of x: a parabola fits any three
@@ -100,7 +99,7 @@ class Bend:
 
     def widened(self, heights: ConfidenceSet, x: ArrayLike) -> ConfidenceSet:
         gap = self.gap(x)
-        return ConfidenceSet(plain(heights.low - gap), plain(heights.high + gap), "values")
+        return values_between(heights.low - gap, heights.high + gap)
 
     def removed_from(self, x: Floats, y: Floats) -> Floats:
         """Return y less the parabola."""

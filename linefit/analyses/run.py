@@ -98,15 +98,14 @@ def run(table: pd.DataFrame, settings: Settings) -> Outcome:
     search = _search(settings, sum(sizes))
 
     outliers, clean, whole = {}, {}, {}
-    has_outliers = False
     for label, rows in points.items():
         far, without = _screen(rows, purpose, search, settings, len(points))
         outliers[label] = far
         clean[label] = whole[label] = _analyse(without, purpose, settings)
         if far.any():
-            has_outliers = True
             choice = purpose.choose_with_outliers(rows, without.choice)
             whole[label] = _analyse(Fitted(rows, choice, without.bend), purpose, settings)
+    has_outliers = any(far.any() for far in outliers.values())
     return Outcome(
         purpose,
         with_every_row=_lines(whole),

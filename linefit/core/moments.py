@@ -127,17 +127,17 @@ def in_sds(deviations: Floats, sd: Floats) -> Floats:
     return deviations / np.where(sd > 0, sd, np.inf)[..., None]
 
 
-def z_scores(values: Floats, mean: Floats, sd: Floats, centred: bool = True) -> Floats:
+def z_scores(values: Floats, mean: Floats, sd: Floats) -> Floats:
     """Standardise along the last axis. A constant variable gives zeros."""
-    return np.concatenate([*_z_stretches(values, mean, sd, centred)], axis=-1)
+    return np.concatenate([*_z_stretches(values, mean, sd)], axis=-1)
 
 
-def _z_stretches(values: Floats, mean: Floats, sd: Floats, centred: bool) -> Iterator[Floats]:
+def _z_stretches(values: Floats, mean: Floats, sd: Floats) -> Iterator[Floats]:
     n = values.shape[-1]
-    is_far = np.any(abs(mean) > SMALL_OFFSET * sd)
+    is_far = np.any(abs(mean) > SMALL_OFFSET * sd)  # never so about the origin, whose mean is 0
     mean = mean[..., None]
     error_of_mean: Numbers = 0.0
-    if centred and is_far:
+    if is_far:
         sums = ((values[part] - mean).sum(axis=-1, keepdims=True) for part in stretches(n))
         error_of_mean = sum(sums) / n
     for part in stretches(n):
@@ -157,8 +157,8 @@ def delete_one(x: Floats, y: Floats, m: Moments, centred: bool = True) -> Iterat
     s_x, s_y, r = m.s_x[..., None], m.s_y[..., None], m.r[..., None]
     rounding = ROUNDING_GROWTH * m.rounding[..., None]
     extremes = (*_extremes_without_each(x), *_extremes_without_each(y)) if m.extremes else ()
-    z_x = _z_stretches(x, m.x_mean, m.s_x, centred)
-    z_y = _z_stretches(y, m.y_mean, m.s_y, centred)
+    z_x = _z_stretches(x, m.x_mean, m.s_x)
+    z_y = _z_stretches(y, m.y_mean, m.s_y)
 
     for part, u, v in zip(stretches(n), z_x, z_y, strict=True):
         x_left = np.sqrt(1 - u * u * share)  # the part of sqrt(S_xx) that remains

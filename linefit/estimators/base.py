@@ -32,6 +32,11 @@ class Solution(NamedTuple):
         """Return each point's height above the line."""
         return points.y - column(self.y) - column(self.slope) * (points.x - column(self.x))
 
+    def distances(self, points: Points) -> Floats:
+        """Return each point's distance across the line: positive above, or left of a vertical."""
+        cos, sin = direction(column(self.slope))
+        return cos * (points.y - column(self.y)) - sin * (points.x - column(self.x))
+
 
 def each_with_line(
     work: Callable[..., Answer],

@@ -19,7 +19,7 @@ from linefit.estimators.base import Estimator, Solution, each_with_line
 from linefit.estimators.error_profile import Profiles, fit_profiles
 from linefit.intervals import published
 from linefit.intervals.bootstrap import RESAMPLES
-from linefit.intervals.exact_fit import ROUNDING, distances, is_exact
+from linefit.intervals.exact_fit import ROUNDING, is_exact
 from linefit.intervals.line_interval import ConfidenceInterval, StandardErrors, heights
 from linefit.intervals.margins import NewY, height_of
 from linefit.intervals.new_points import Calibration, fieller
@@ -131,7 +131,7 @@ class LineFit(Printable):
         check_choice(direction, "direction", ("vertical", "horizontal", "perpendicular"))
         cos, sin = cos_and_sin(column(self.slope))
         share = {"vertical": cos, "horizontal": -sin, "perpendicular": np.ones(1)}[direction]
-        across = distances(self._data().points, self._solution)
+        across = self._solution.distances(self._data().points)
         return across / np.where(share == 0, np.nan, share)
 
     def scaled_residuals(self) -> Floats:
@@ -140,7 +140,7 @@ class LineFit(Printable):
         Where the fit knows only the proportions of the errors, their size comes from the scatter.
         """
         points, line = self._data().points, self._solution
-        scaled = distances(points, line) / self._estimator.feet(points, line).sd
+        scaled = line.distances(points) / self._estimator.feet(points, line).sd
         if points.columns:
             return scaled
         size = self._pooled_sd(scaled)

@@ -120,10 +120,10 @@ class ScoreLimits:
 
         `z` is the critical value for errors of known size, and `t` for errors judged by scatter.
         """
-        understated = self.allowed.understated
-        start = (
-            refit(self.curve, self.p, held=None, real=False) if understated else self.with_scatter
-        )
+        if self.allowed.understated:
+            start = refit(self.curve, self.p, held=None, real=False)
+        else:
+            start = self.with_scatter
         assert start is not None, "the search ended inside the model's domain"
         limits = np.empty((2, self.p.size))
         for row, j in np.ndindex(limits.shape):

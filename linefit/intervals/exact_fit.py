@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linefit.core.line import column, direction
+from linefit.core.line import direction
 from linefit.core.moments import EPSILON
 from linefit.core.samples import Points
 from linefit.core.types import Answers, Floats
@@ -12,19 +12,13 @@ ROUNDING = 64 * EPSILON  # of the values themselves, and of a few steps of arith
 SLOPE_ERROR = 1e-11  # the most that any estimator's own arithmetic leaves in a slope
 
 
-def distances(points: Points, line: Solution) -> Floats:
-    """Return each point's distance across the line: positive above it, or left of a vertical."""
-    cos, sin = direction(column(line.slope))
-    return cos * (points.y - column(line.y)) - sin * (points.x - column(line.x))
-
-
 def is_exact(points: Points, line: Solution) -> Answers:
     """Say, for each sample, whether rounding alone could explain every residual."""
     cos, sin = direction(line.slope)
     tolerance = cos * _noise(points.y) + abs(sin) * _noise(points.x)
 
     def on_line(some: Points) -> Answers:
-        return abs(distances(some, line)).max(axis=-1) <= tolerance
+        return abs(line.distances(some)).max(axis=-1) <= tolerance
 
     first_few = on_line(points.part(np.s_[..., :3]))  # nearly always enough to say no
     return on_line(points) if np.any(first_few) else first_few

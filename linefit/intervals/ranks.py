@@ -157,7 +157,6 @@ class AdjustedRank(Rank):
 
 def _bounded_if_possible(middle: Middle, wanted: float, published: float) -> tuple[float, float]:
     """Enclose the `wanted` pairs, or the most that stay bounded, but never under the paper's."""
-
     ends = middle(wanted)
     if not _is_unbounded(*ends):
         return ends

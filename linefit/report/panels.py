@@ -43,7 +43,7 @@ def _points_and_errors(ax: Axes, scene: Scene, layer: Layer) -> None:
         return
     if rows.correlation.any() and not scene.settings.logs:
         ellipses(x, y, **rows.errors, ax=ax)
-    elif rows.x_sd.any() or rows.y_sd.any():
+    elif rows.has_errors:
         # A bar reaches one SD each way on the scale that is fitted, so its arms may differ.
         x_ends = scene.in_units([rows.x - rows.x_sd, rows.x + rows.x_sd])
         y_ends = scene.in_units([rows.y - rows.y_sd, rows.y + rows.y_sd])

@@ -11,6 +11,7 @@ from linefit.tables.kinds import Kind
 GROUPED = {Kind.GROUPED_POINT: ".", Kind.GROUPED_COMMA: ","}
 CLEAR = {Kind.POINT: ".", Kind.PERCENT_POINT: ".", Kind.COMMA: ",", Kind.PERCENT_COMMA: ","}
 CLEAR |= GROUPED
+CLEAR_COMMAS = [kind for kind, mark in CLEAR.items() if mark == ","]
 # In these, the mark may instead set off thousands.
 UNCLEAR = {Kind.UNCLEAR_POINT: ".", Kind.UNCLEAR_PERCENT_POINT: "."}
 UNCLEAR |= {Kind.UNCLEAR_COMMA: ",", Kind.UNCLEAR_PERCENT_COMMA: ","}
@@ -43,7 +44,7 @@ def read_numbers(
         [decimal or _decimal_mark(column, table_marks, body.separator) for column in kinds.T]
     )
     is_unclear = np.isin(kinds, [*UNCLEAR])
-    with_comma = np.isin(kinds, [Kind.COMMA, Kind.GROUPED_COMMA, Kind.PERCENT_COMMA])
+    with_comma = np.isin(kinds, CLEAR_COMMAS)
     with_comma |= is_unclear & (marks == ",")
     with_comma |= (kinds == Kind.WHOLE) & with_comma.any()  # so that one reading is usually enough
     with_point = (kinds >= Kind.WHOLE) & ~with_comma

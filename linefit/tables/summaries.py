@@ -39,9 +39,9 @@ def summary_rows(body: Grid, values: np.ndarray) -> np.ndarray:
         starts = {group_start} if row - group_start <= LONGEST_GROUP else set()
         if row in foot:
             starts = {group_start, 0}  # a grand total covers every group
-        for start in starts:
-            texts = body.row_texts(body.rows[row])
-            found[row] |= _sums_up(values[row], texts, data[start:row], stands_out[row])
+        if starts and not found[row]:  # its label may have settled it already
+            shown = values[row], body.row_texts(body.rows[row])
+            found[row] = any(_sums_up(*shown, data[start:row], stands_out[row]) for start in starts)
         if found[row]:
             data[row] = np.nan
             after_summary = row + 1

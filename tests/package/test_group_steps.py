@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from hat_matrix import by_hat_matrix
 from pytest import approx
 from scipy import stats
 
@@ -80,10 +81,7 @@ class Worked:
         changes = self.on_scale(refits) - self.on_scale(fit.slope)
 
         design = np.sqrt(self.weights(rows))[:, None] * np.vander(fit.feet()[0], 2)
-        solver = np.linalg.pinv(design)
-        m = np.eye(len(rows)) - design @ solver
-        q = m @ np.diag((solver[0] / np.diag(m)) ** 2) @ m
-        nu = np.trace(q) ** 2 / np.trace(q @ q)
+        _, nu = by_hat_matrix(design, [1, 0])
         degrees = min(degrees_by_shares(changes), 2 * nu)
         return self.on_scale(fit.slope), np.sum(changes**2), degrees, nu
 

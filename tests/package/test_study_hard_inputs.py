@@ -5,12 +5,9 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from study_helpers import study
 
 import linefit as lf
-
-
-def study(table, purpose, **settings):
-    return lf.Study(table, purpose=purpose, **{"x": "x", "y": "y"} | settings)
 
 
 def holds(made, name, value):

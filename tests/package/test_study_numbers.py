@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import optimize, stats
+from study_helpers import study
 from study_tables import MAKERS, contradictions, covered
 
 import linefit as lf
@@ -19,10 +20,6 @@ TABLE = pd.DataFrame({"x": X, "again": AGAIN, "y": Y})
 # Two methods with errors of 1, and a bias of 2 + 3% of the level.
 LEVELS = RNG.uniform(10, 100, 400)
 PAIRS = pd.DataFrame(np.c_[LEVELS, 2 + 1.03 * LEVELS] + RNG.normal(size=(400, 2)), columns=[*"xy"])
-
-
-def study(table, purpose="true slope", **settings):
-    return lf.Study(table, purpose=purpose, **{"x": "x", "y": "y"} | settings)
 
 
 def row(made, name):
